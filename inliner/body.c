@@ -4,8 +4,6 @@
 #include "optimizer/ir/clone.h"
 #include "optimizer/ir/monitors.h"
 
-#include <string.h>
-
 static bool *find_constructions(Arena *arena, const IrFunction *function)
 {
     bool *amid = ARENA_ARRAY(arena, bool, function->value_limit);
@@ -13,7 +11,7 @@ static bool *find_constructions(Arena *arena, const IrFunction *function)
     IrOrder order = ir_order(&scratch, function);
     int *on_entry = ARENA_ARRAY(&scratch, int, function->block_limit);
     bool *reached = ARENA_ARRAY(&scratch, bool, function->block_limit);
-    on_entry[function->first->id] = strcmp(function->name, "<init>") == 0;
+    on_entry[function->first->id] = classfile_is_constructor(function->name);
     for (uint32_t position = 0; position < order.count; position++) {
         const IrBlock *block = order.blocks[position];
         int pending = on_entry[block->id];

@@ -4,17 +4,10 @@
 #include "optimizer/ir/monitors.h"
 #include "optimizer/program/hierarchy.h"
 
-#include <string.h>
-
 enum {
     FIRST_VERSION_WITH_CLASS_LITERALS = 49,
     FIRST_VERSION_ALWAYS_STRICT = 61
 };
-
-static bool is_constructor(const ClassMember *method)
-{
-    return strcmp(method->name, "<init>") == 0;
-}
 
 /* A call that would throw IllegalAccessError must go on doing so. Whether a protected method may
  * be called depends on the receiver, which the verifier has checked. */
@@ -53,8 +46,8 @@ Refusal legality_of_site(const Rules *rules, size_t site)
         return REFUSAL_CALLEE_KEPT;
     if (!call->reachable)
         return REFUSAL_UNREACHABLE;
-    if (is_constructor(target) &&
-        (!is_constructor(call->caller) || target->owner != call->caller->owner))
+    if (classfile_is_constructor(target->name) &&
+        (!classfile_is_constructor(call->caller->name) || target->owner != call->caller->owner))
         return REFUSAL_CONSTRUCTOR;
     if (target == call->caller)
         return REFUSAL_RECURSIVE;
@@ -112,7 +105,8 @@ static Refusal plan_receiver(const Rules *rules, const CallPlace *place, SpliceP
     const ClassFile *owner = plan->body->method->owner;
     if (ir_is_constructor_call(call)) { /* Only as this(...). */
         const IrValue *receiver = ir_skip_copies(ir_arg(call, 0));
-        bool delegates = is_constructor(place->host) && receiver == place->function->first->first;
+        bool delegates = classfile_is_constructor(place->host->name) &&
+                         receiver == place->function->first->first;
         return delegates && owner == place->host->owner ? REFUSAL_NONE : REFUSAL_CONSTRUCTOR;
     }
     plan->casts_receiver =

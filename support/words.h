@@ -14,4 +14,11 @@ static inline bool words_contain(const char *words, const char *word)
             return true;
     return false;
 }
+
+static inline bool word_starts_with(const char *word, const char *prefix)
+{
+    while (*prefix != '\0' && *prefix == *word++)
+        prefix++;
+    return *prefix == '\0';
+}
 #endif

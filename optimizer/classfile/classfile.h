@@ -5,6 +5,8 @@
 #include "support/error.h"
 #include "support/symbol.h"
 
+#include <string.h>
+
 enum {
     CLASS_OLDEST_VERSION = 45,
     CLASS_NEWEST_VERSION = 69
@@ -123,6 +125,12 @@ const ClassMember *classfile_field(const ClassFile *file, Symbol name, Symbol de
 const ClassMember *classfile_method(const ClassFile *file, Symbol name, Symbol descriptor);
 const ClassAttribute *classfile_attribute(const ClassAttribute *attributes, size_t count,
                                           const char *name);
+
+/* Whether a method, or a reference to one, with this name is a constructor (JVMS 2.9.1). */
+static inline bool classfile_is_constructor(Symbol name)
+{
+    return strcmp(name, "<init>") == 0;
+}
 
 typedef VEC(Symbol) SymbolList;
 /* The type descriptors of the visible and invisible annotations among `attributes`. Returns

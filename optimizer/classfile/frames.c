@@ -39,7 +39,7 @@ CodeFrame code_first_frame(Arena *arena, const ClassMember *method)
     FrameType *locals =
         ARENA_ARRAY(arena, FrameType, 2 * descriptor_parameter_count(method->descriptor) + 1);
     uint32_t count = 0;
-    if (strcmp(method->name, "<init>") == 0 && method->owner->super_name != NULL)
+    if (classfile_is_constructor(method->name) && method->owner->super_name != NULL)
         locals[count++] = (FrameType){.tag = FRAME_UNINITIALIZED_THIS};
     else if ((method->access_flags & ACC_STATIC) == 0 && strcmp(method->name, "<clinit>") != 0)
         locals[count++] = (FrameType){.tag = FRAME_OBJECT, .name = method->owner->name};

@@ -1,8 +1,6 @@
 /* The functions of ir.h that concern types and values. */
 #include "optimizer/ir/ir.h"
 
-#include <string.h>
-
 IrType ir_type_of(char letter)
 {
     switch (letter) {
@@ -177,5 +175,5 @@ bool ir_is_call(const IrValue *value)
 
 bool ir_is_constructor_call(const IrValue *value)
 {
-    return value->op == IR_INVOKE_SPECIAL && strcmp(value->constant->name, "<init>") == 0;
+    return value->op == IR_INVOKE_SPECIAL && classfile_is_constructor(value->constant->name);
 }

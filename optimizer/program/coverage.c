@@ -1,5 +1,7 @@
 #include "optimizer/program/coverage.h"
 
+#include "support/words.h"
+
 /* Probes use a member that the tool has added to the class, or one of the tool's run time. Both
  * are known by how the names start. */
 static const struct {
@@ -19,13 +21,6 @@ static const struct {
     {"scala/runtime/coverage/Invoker", "invoked"},
 };
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    while (*prefix != '\0' && *prefix == *text++)
-        prefix++;
-    return *prefix == '\0';
-}
-
 bool coverage_has_probes(const ClassFile *file)
 {
     for (uint32_t i = 1; i < file->constant_count; i++) {
@@ -33,8 +28,8 @@ bool coverage_has_probes(const ClassFile *file)
         if (constant->tag < CONSTANT_FIELDREF || constant->tag > CONSTANT_INTERFACE_METHODREF)
             continue;
         for (size_t j = 0; j < COUNT_OF(probes); j++)
-            if (starts_with(constant->text, probes[j].owner) &&
-                starts_with(constant->name, probes[j].member))
+            if (word_starts_with(constant->text, probes[j].owner) &&
+                word_starts_with(constant->name, probes[j].member))
                 return true;
     }
     return false;

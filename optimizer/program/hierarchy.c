@@ -107,7 +107,7 @@ static bool initializes_an_interface(const ProgramClass *type)
 {
     for (uint32_t i = 0; i < type->superinterfaces.count; i++) {
         const ProgramClass *super = type->superinterfaces.items[i];
-        if (super->has_defaults && super->has_initializer)
+        if (super->has_defaults && super->init_runs_or_fails)
             return true;
     }
     return false;
@@ -125,13 +125,13 @@ bool hierarchy_needs_initialization(const ProgramClass *target, const ProgramCla
     if (target == running)
         return false;
     if (program_is_interface(target))
-        return target->has_initializer || !target->complete;
+        return target->init_runs_or_fails || !target->complete;
     const ProgramClass *started = running;
     for (const ProgramClass *type = target; type != NULL && !is_object(type); type = type->super) {
         started = started == NULL ? NULL : ancestor_at(started, type->depth);
         if (type == started)
             return false;
-        if (type->has_initializer || !type->complete ||
+        if (type->init_runs_or_fails || !type->complete ||
             (type->file->interface_count > 0 && initializes_an_interface(type)))
             return true;
     }

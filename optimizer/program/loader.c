@@ -154,11 +154,11 @@ static void finish_linking(ProgramLoader *loader, ProgramClass *type)
     /* What runs may be another version of a library or of a multi-release class. */
     bool may_differ = type->origin == ORIGIN_LIBRARY || type->versions.count > 0;
     bool has_bodies = may_differ;
-    type->has_initializer = may_differ;
+    type->init_runs_or_fails = may_differ;
     for (uint32_t i = 0; i < file->method_count; i++) {
         const ClassMember *method = &file->methods[i];
         if (method->name[0] == '<' && strcmp(method->name, "<clinit>") == 0)
-            type->has_initializer = true;
+            type->init_runs_or_fails = true;
         else if ((method->access_flags & (ACC_ABSTRACT | ACC_STATIC)) == 0)
             has_bodies = true;
     }

@@ -293,10 +293,10 @@ static void note_optional_classes(void *context, size_t index, int worker)
     const Program *program = context;
     const ClassFile *file = program->classes[index]->file;
     ProgramClass *type = (ProgramClass *)program->classes[index];
-    for (uint32_t i = 1; i < file->constant_count && !type->has_initializer; i++) {
+    for (uint32_t i = 1; i < file->constant_count && !type->init_runs_or_fails; i++) {
         const Constant *constant = &file->constants[i];
-        type->has_initializer = constant->tag == CONSTANT_CLASS &&
-                                !hierarchy_is_self_contained(program, constant->text);
+        type->init_runs_or_fails = constant->tag == CONSTANT_CLASS &&
+                                   !hierarchy_is_self_contained(program, constant->text);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "optimizer/classfile/text.h"
 #include "optimizer/program/literal.h"
 #include "support/hash.h"
+#include "support/words.h"
 
 #include <ctype.h>
 
@@ -54,11 +55,6 @@ static void mark_class(Reflection *reflection, Symbol name, unsigned uses)
         mark_text(reflection, name, strlen(name), uses);
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static void scan_method_reference(Reflection *reflection, const Constant *reference)
 {
     if (strcmp(reference->text, "java/lang/reflect/Proxy") == 0)
@@ -75,8 +71,8 @@ static bool defines_classes(const Constant *constant)
         return strcmp(constant->text, "defineClass") == 0;
     /* By name alone, since the reference may name any subclass of ClassLoader. */
     return constant->tag == CONSTANT_METHODREF &&
-           (starts_with(constant->name, "defineClass") ||
-            starts_with(constant->name, "defineHiddenClass") ||
+           (word_starts_with(constant->name, "defineClass") ||
+            word_starts_with(constant->name, "defineHiddenClass") ||
             strcmp(constant->name, "defineAnonymousClass") == 0);
 }
 
@@ -111,7 +107,7 @@ static void scan_constant(Reflection *reflection, const Constant *constant)
 /* A lambda's class arguments are marker interfaces. Those of records and switches are tested. */
 static void scan_bootstrap(Reflection *reflection, const ClassBootstrap *bootstrap)
 {
-    if (starts_with(bootstrap->method->text, "java/lang/runtime/"))
+    if (word_starts_with(bootstrap->method->text, "java/lang/runtime/"))
         return;
     bool is_lambda = strcmp(bootstrap->method->text, "java/lang/invoke/LambdaMetafactory") == 0;
     for (uint32_t i = 0; i < bootstrap->argument_count; i++)
@@ -165,7 +161,7 @@ static void scan_annotations(Reflection *reflection, const ClassFile *file,
                              const ClassAttribute *attributes, size_t count)
 {
     for (const ClassAttribute *each = attributes; count > 0; each++, count--) {
-        if (!starts_with(each->name, "RuntimeVisible") &&
+        if (!word_starts_with(each->name, "RuntimeVisible") &&
             strcmp(each->name, "AnnotationDefault") != 0)
             continue;
         for (uint32_t at = 0; at + 2 < each->length; at++) {

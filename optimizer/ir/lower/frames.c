@@ -3,8 +3,6 @@
 #include "support/bitset.h"
 
 #include <assert.h>
-#include <string.h>
-
 static bool is_pending(const Pending *pending, const IrValue *value)
 {
     while (pending != NULL && pending->object != value)
@@ -75,7 +73,7 @@ static bool trace_pending(Lowering *lowering)
 {
     const IrOrder *order = &lowering->dominators.order;
     bool *reached = ARENA_ARRAY(lowering->arena, bool, lowering->function->block_limit);
-    if (strcmp(lowering->method->name, "<init>") == 0 && lower_receiver(lowering) != NULL &&
+    if (classfile_is_constructor(lowering->method->name) && lower_receiver(lowering) != NULL &&
         lowering->method->owner->super_name != NULL)
         lowering->blocks[0].pending = add_pending(lowering, NULL, lower_receiver(lowering));
     for (uint32_t position = 0; position < order->count; position++) {
