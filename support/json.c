@@ -1,32 +1,15 @@
 #include "support/json.h"
 
-#include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "support/decimal.h"
+#include "support/utf8.h"
 
-/* The length of the well-formed UTF-8 sequence at `text`, or 0. Unicode, table 3-7. */
-static size_t sequence_length(const uint8_t *text)
-{
-    uint8_t lead = text[0];
-    if (lead < 0x80)
-        return 1;
-    if (lead < 0xC2 || lead > 0xF4)
-        return 0;
-    size_t length = 2U + (lead >= 0xE0) + (lead >= 0xF0);
-    for (size_t i = 1; i < length; i++)
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-    bool overlong = (lead == 0xE0 && text[1] < 0xA0) || (lead == 0xF0 && text[1] < 0x90);
-    bool no_character = (lead == 0xED && text[1] > 0x9F) || (lead == 0xF4 && text[1] > 0x8F);
-    return overlong || no_character ? 0 : length;
-}
+#include <inttypes.h>
 
 static void put_quoted(Buffer *out, const char *text)
 {
     buffer_u1(out, '"');
     for (const uint8_t *at = (const uint8_t *)text; *at != '\0';) {
-        size_t length = sequence_length(at);
+        size_t length = utf8_length(at);
         if (length == 0)
             buffer_printf(out, "\\ufffd");
         else if (*at == '"' || *at == '\\')
@@ -106,14 +89,8 @@ void json_integer(Json *json, const char *key, int64_t value)
 
 void json_number(Json *json, const char *key, double value)
 {
-    char text[32] = "null";
-    for (int digits = 15; isfinite(value) && digits <= 17; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtod(text, NULL) == value)
-            break;
-    }
     begin_value(json, key);
-    buffer_printf(&json->text, "%s", text);
+    buffer_printf(&json->text, "%s", isfinite(value) ? decimal_of(value).text : "null");
 }
 
 void json_bool(Json *json, const char *key, bool value)
