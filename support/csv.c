@@ -1,6 +1,8 @@
 #include "support/csv.h"
 
+#include "support/decimal.h"
 #include "support/file.h"
+#include "support/words.h"
 
 #include <csv.h>
 #include <errno.h>
@@ -18,6 +20,9 @@ enum {
 };
 
 static const char digits[] = "0123456789";
+static const char byte_order_mark[] = "\xEF\xBB\xBF";
+/* One property opens a file and closes it. A count of rows would not survive an edit. */
+static const char end_key[] = "end mark", end_promised[] = "required", end_reached[] = "here";
 
 /* Whether text that starts with this character is written behind an apostrophe. */
 static bool needs_guard(char first)
@@ -40,7 +45,7 @@ typedef struct Reader {
     Arena *arena;
     CsvFile *file;
     VEC(const char *) fields; /* Of the row in progress. */
-    uint32_t row_line;
+    uint32_t row_line;        /* Where that row starts. */
     bool row_ended;
 } Reader;
 
@@ -52,18 +57,41 @@ static size_t line_length(const char *text)
     return length + (text[length] == '\n');
 }
 
-/* The header decides, since column names hold no separator. */
-static char find_delimiter(const char *text)
+static bool is_separator(char character)
+{
+    return character == ',' || character == ';' || character == '\t';
+}
+
+/* `cell` is as in the file, perhaps quoted or padded, and ends before `end`. */
+static bool names_a_column(const char *cell, const char *end, const char *const *columns)
+{
+    cell += strspn(cell, " \"");
+    for (; *columns != NULL; columns++) {
+        size_t length = strlen(*columns);
+        if (strncasecmp(cell, *columns, length) == 0 &&
+            cell + length + strspn(cell + length, " \"") == end)
+            return true;
+    }
+    return false;
+}
+
+/* The separator beside a column's name, or NUL. Rows cannot tell, as ids hold semicolons. */
+static char find_delimiter(const char *text, const char *const *columns)
 {
     for (; *text != '\0'; text += line_length(text)) {
-        char first = text[strspn(text, " \t\",;")];
-        if (first == '#' || first == '\r' || first == '\n')
+        if (text[strspn(text, " \t\",;")] == '#')
             continue;
-        char separator = text[strcspn(text, ",;\t\r\n")];
-        if (separator == ',' || separator == ';' || separator == '\t')
-            return separator;
+        for (const char *cell = text;;) {
+            const char *end = cell + strcspn(cell, ",;\t\r\n");
+            bool last = !is_separator(*end);
+            if (names_a_column(cell, end, columns) && !(last && cell == text))
+                return *(last ? cell - 1 : end);
+            if (last)
+                break;
+            cell = end + 1;
+        }
     }
-    return ',';
+    return '\0';
 }
 
 static void on_field(void *data, size_t size, void *context)
@@ -84,11 +112,11 @@ static char *trimmed(char *text)
 }
 
 /* An unquoted comment may have been split into fields; a comment without a colon is prose. */
-static void add_comment(Reader *reader, uint32_t count)
+static void add_comment(Reader *reader, uint32_t first, uint32_t count)
 {
     Buffer joined = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        if (i > 0)
+    for (uint32_t i = first; i < count; i++) {
+        if (i > first)
             buffer_append(&joined, &reader->file->delimiter, 1);
         buffer_printf(&joined, "%s", reader->fields.items[i]);
     }
@@ -109,10 +137,14 @@ static void add_row(Reader *reader, uint32_t count)
         const char *field = reader->fields.items[i];
         row.fields[i] = field + (field[0] == '\'' && needs_guard(field[1]));
     }
-    if (reader->file->header.count == 0)
-        reader->file->header = row;
-    else
-        VEC_PUSH(reader->arena, reader->file->rows, row);
+    VEC_PUSH(reader->arena, reader->file->rows, row);
+}
+
+/* A formula that failed must not hide its row. */
+static bool starts_comment(const char *field)
+{
+    return field[0] == '#' &&
+           !words_contain("#N/A #NUM! #VALUE! #DIV/0! #REF! #NAME? #NULL!", field);
 }
 
 static void on_row(int terminator, void *context)
@@ -122,8 +154,11 @@ static void on_row(int terminator, void *context)
     uint32_t count = reader->fields.count;
     while (count > 0 && reader->fields.items[count - 1][0] == '\0')
         count--;
-    if (count > 0 && reader->fields.items[0][0] == '#')
-        add_comment(reader, count);
+    uint32_t first = 0; /* Comments move with the column that a spreadsheet put them in. */
+    while (first < count && reader->fields.items[first][0] == '\0')
+        first++;
+    if (count > 0 && starts_comment(reader->fields.items[first]))
+        add_comment(reader, first, count);
     else if (count > 0)
         add_row(reader, count);
     reader->fields.count = 0;
@@ -149,14 +184,78 @@ static bool parse_lines(Reader *reader, const char *text, Error *err)
     (void)csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
     bool closed = csv_fini(&parser, on_field, on_row, reader) == 0;
     csv_free(&parser);
-    return closed || csv_fail(reader->file, reader->row_line, err, "a quote is never closed");
+    return closed || csv_fail(reader->file, reader->row_line, err,
+                              "a quote is never closed; is the file cut short?");
+}
+
+/* The mark may be anywhere, since rows may have been sorted or added. */
+static bool check_end_mark(const Reader *reader, Error *err)
+{
+    const CsvFile *file = reader->file;
+    const CsvProperty *promise = NULL;
+    for (uint32_t i = 0; i < file->properties.count; i++) {
+        const CsvProperty *property = &file->properties.items[i];
+        if (strcasecmp(property->key, end_key) != 0)
+            continue;
+        if (strcasecmp(property->value, end_reached) == 0)
+            return true;
+        if (strcasecmp(property->value, end_promised) == 0)
+            promise = property;
+    }
+    return promise == NULL ||
+           csv_fail(file, reader->row_line, err,
+                    "the file is cut short, as '# %s: %s' is missing; copy it again, or remove "
+                    "line %" PRIu32 " if nothing else is lost",
+                    end_key, end_reached, promise->line);
+}
+
+static int find_field(const CsvRow *row, const char *text)
+{
+    for (uint32_t i = 0; i < row->count; i++) {
+        if (strcasecmp(row->fields[i], text) == 0)
+            return (int)i;
+    }
+    return -1;
+}
+
+static bool fail_headless(const CsvFile *file, const char *const *columns, Error *err)
+{
+    return error_set(err,
+                     "%s: no line is a header with the columns '%s' and '%s'; is this the right "
+                     "file, and all of it?",
+                     file->path, columns[0], columns[1]);
+}
+
+/* Takes the first of the rows that name the most columns: sorting moves a header too. */
+static bool take_header(CsvFile *file, const char *const *columns, Error *err)
+{
+    uint32_t index = 0;
+    size_t most = 0;
+    for (uint32_t i = 0; i < file->rows.count && columns[most] != NULL; i++) {
+        size_t named = 0;
+        for (const char *const *name = columns; *name != NULL; name++)
+            named += find_field(&file->rows.items[i], *name) >= 0;
+        if (named > most) {
+            most = named;
+            index = i;
+        }
+    }
+    if (most == 0)
+        return fail_headless(file, columns, err);
+    CsvRow *header = &file->rows.items[index];
+    file->header = *header;
+    memmove(header, header + 1, (--file->rows.count - index) * sizeof *header);
+    for (; *columns != NULL; columns++) {
+        if (csv_column(file, *columns) < 0)
+            return csv_fail(file, file->header.line, err, "the header has no column '%s'",
+                            *columns);
+    }
+    return true;
 }
 
 static bool check_shape(const CsvFile *file, Error *err)
 {
     const CsvRow *header = &file->header;
-    if (header->count == 0)
-        return error_set(err, "%s: there is no header row; is the file empty?", file->path);
     if (header->count > MAX_COLUMNS)
         return csv_fail(file, header->line, err, "more than %d columns", MAX_COLUMNS);
     for (uint32_t i = 0; i < header->count; i++) {
@@ -166,41 +265,42 @@ static bool check_shape(const CsvFile *file, Error *err)
     }
     for (uint32_t i = 0; i < file->rows.count; i++) {
         const CsvRow *row = &file->rows.items[i];
+        if (row->count == 1 && row->line < header->line)
+            return csv_fail(file, row->line, err, "'%s' is not a row; start a title with #",
+                            row->fields[0]);
         if (row->count > header->count)
             return csv_fail(file, row->line, err,
                             "%" PRIu32 " fields, but the header on line %" PRIu32 " has %" PRIu32
-                            "; quote a field that holds a separator, and start a title with #",
+                            "; quote a field that holds a separator",
                             row->count, header->line, header->count);
     }
     return true;
 }
 
-bool csv_load_text(Arena *arena, const char *path, const char *text, size_t size, CsvFile *file,
-                   Error *err)
+static bool read_text(Reader *reader, const Buffer *bytes, const char *const *columns, Error *err)
 {
-    *file = (CsvFile){.path = arena_strdup(arena, path)};
-    if (memchr(text, '\0', size) != NULL)
-        return error_set(err, "%s: this is not UTF-8 text; save it as CSV in UTF-8", path);
-    Buffer copy = {0};
-    buffer_append(&copy, text, size);
-    const char *start = buffer_text(&copy);
-    if (strncmp(start, "\xEF\xBB\xBF", 3) == 0)
-        start += 3;
-    if (strncasecmp(start, "sep=", 4) == 0) /* Excel's hint; the header tells as much. */
-        start += strcspn(start, "\r\n");
-    file->delimiter = find_delimiter(start);
-    Reader reader = {.arena = arena, .file = file, .row_ended = true};
-    bool ok = parse_lines(&reader, start, err) && check_shape(file, err);
-    buffer_free(&copy);
-    return ok;
+    CsvFile *file = reader->file;
+    const char *text = buffer_text(bytes);
+    if (strlen(text) != bytes->size)
+        return error_set(err, "%s: this is not UTF-8 text; save it as CSV in UTF-8", file->path);
+    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
+        text += strlen(byte_order_mark);
+    if (strncasecmp(text, "sep=", 4) == 0) /* Excel's hint; the header tells as much. */
+        text += strcspn(text, "\r\n");
+    file->delimiter = find_delimiter(text, columns);
+    if (file->delimiter == '\0')
+        return fail_headless(file, columns, err);
+    return parse_lines(reader, text, err) && check_end_mark(reader, err) &&
+           take_header(file, columns, err) && check_shape(file, err);
 }
 
-bool csv_load(Arena *arena, const char *path, CsvFile *file, Error *err)
+bool csv_load(Arena *arena, const char *path, const char *const *columns, CsvFile *file, Error *err)
 {
-    Buffer text = {0};
-    bool ok = file_read(path, &text, err) &&
-              csv_load_text(arena, path, buffer_text(&text), text.size, file, err);
-    buffer_free(&text);
+    *file = (CsvFile){.path = arena_strdup(arena, path)};
+    Reader reader = {.arena = arena, .file = file, .row_ended = true};
+    Buffer bytes = {0};
+    bool ok = file_read(path, &bytes, err) && read_text(&reader, &bytes, columns, err);
+    buffer_free(&bytes);
     return ok;
 }
 
@@ -281,26 +381,15 @@ bool csv_require_version(const CsvFile *file, int version, Error *err)
     if (!csv_property_number(file, "version", &found, err))
         return false;
     return found == version ||
-           error_set(err,
-                     "%s: format version %g, but this inline-learn reads version %d; use the "
-                     "release that wrote the file",
-                     file->path, found, version);
+           csv_fail(file, csv_property(file, "version")->line, err,
+                    "format version %g, but this inline-learn reads version %d; use the release "
+                    "that wrote the file",
+                    found, version);
 }
 
 int csv_column(const CsvFile *file, const char *name)
 {
-    for (uint32_t i = 0; i < file->header.count; i++) {
-        if (strcasecmp(file->header.fields[i], name) == 0)
-            return (int)i;
-    }
-    return -1;
-}
-
-bool csv_require_column(const CsvFile *file, const char *name, int *column, Error *err)
-{
-    *column = csv_column(file, name);
-    return *column >= 0 ||
-           csv_fail(file, file->header.line, err, "the header has no column '%s'", name);
+    return find_field(&file->header, name);
 }
 
 const char *csv_text(const CsvRow *row, int column)
@@ -356,14 +445,11 @@ static void put_field(CsvWriter *writer, const char *text)
     (void)csv_write(buffer_extend(&writer->text, size), size, text, length);
 }
 
-static void format_number(char text[NUMBER_ROOM], double value)
+void csv_put_version(CsvWriter *writer, int version)
 {
-    text[0] = '\0';
-    for (int precision = 15; isfinite(value) && precision <= 17; precision++) {
-        (void)snprintf(text, NUMBER_ROOM, "%.*g", precision, value);
-        if (strtod(text, NULL) == value)
-            return;
-    }
+    csv_put_property_number(writer, "version", version);
+    csv_put_property(writer, end_key, end_promised);
+    writer->owes_end_mark = true;
 }
 
 void csv_put_property(CsvWriter *writer, const char *key, const char *value)
@@ -377,9 +463,7 @@ void csv_put_property(CsvWriter *writer, const char *key, const char *value)
 
 void csv_put_property_number(CsvWriter *writer, const char *key, double value)
 {
-    char text[NUMBER_ROOM];
-    format_number(text, value);
-    csv_put_property(writer, key, text);
+    csv_put_property(writer, key, decimal_of(value).text);
 }
 
 void csv_put_header(CsvWriter *writer, const char *names)
@@ -401,9 +485,7 @@ void csv_put_text(CsvWriter *writer, const char *text)
 
 void csv_put_number(CsvWriter *writer, double value)
 {
-    char text[NUMBER_ROOM];
-    format_number(text, value);
-    put_field(writer, text);
+    put_field(writer, decimal_of(value).text);
 }
 
 void csv_put_count(CsvWriter *writer, uint64_t value)
@@ -421,6 +503,8 @@ void csv_end_row(CsvWriter *writer)
 
 bool csv_save(CsvWriter *writer, const char *path, Error *err)
 {
+    if (writer->owes_end_mark)
+        csv_put_property(writer, end_key, end_reached);
     bool ok = file_write_atomic(path, buffer_text(&writer->text), writer->text.size, err);
     buffer_free(&writer->text);
     return ok;

@@ -2,7 +2,8 @@
  *
  * A file is `# key: value` lines, a header, and rows. The reader also takes what spreadsheets and
  * Windows make of one: a BOM, CRLF, tabs, semicolons with decimal commas, quoted or padded comment
- * lines, blank rows, reordered columns, and other letter case in keys and column names. */
+ * lines, blank rows, lines and columns in any order, and other letter case in keys and column
+ * names. */
 #ifndef SUPPORT_CSV_H
 #define SUPPORT_CSV_H
 #include "support/arena.h"
@@ -28,11 +29,10 @@ typedef struct CsvFile {
     VEC(CsvRow) rows;
 } CsvFile;
 
-/* Fills `file`, all of which lives in `arena`. Every error below names the path and the line. */
-bool csv_load(Arena *arena, const char *path, CsvFile *file, Error *err);
-/* The same for text in memory; `path` is only for messages. */
-bool csv_load_text(Arena *arena, const char *path, const char *text, size_t size, CsvFile *file,
-                   Error *err);
+/* Fills `file`, all of which lives in `arena`. The header is the row that names all `columns`, of
+ * which there are two or more, and then NULL. Every error below names the path and the line. */
+bool csv_load(Arena *arena, const char *path, const char *const *columns, CsvFile *file,
+              Error *err);
 
 /* The last property with this key, or NULL. */
 const CsvProperty *csv_property(const CsvFile *file, const char *key);
@@ -44,7 +44,6 @@ bool csv_require_version(const CsvFile *file, int version, Error *err);
 
 /* The index of the column with this name, or -1. */
 int csv_column(const CsvFile *file, const char *name);
-bool csv_require_column(const CsvFile *file, const char *name, int *column, Error *err);
 /* The field's text; "" if the row is shorter or `column` is -1. */
 const char *csv_text(const CsvRow *row, int column);
 /* A finite decimal number. */
@@ -58,9 +57,12 @@ bool csv_fail(const CsvFile *file, uint32_t line, Error *err, const char *format
 /* Empty when zeroed. The caller writes out `text` and frees it. */
 typedef struct CsvWriter {
     Buffer text;
-    bool in_row;
+    bool in_row, owes_end_mark;
 } CsvWriter;
 
+/* Starts a file that is read back. It promises an end mark, which csv_save() adds, and without
+ * which csv_load() refuses the file as cut short. */
+void csv_put_version(CsvWriter *writer, int version);
 /* A `# key: value` line. `key` must be a lower-case name without a colon. */
 void csv_put_property(CsvWriter *writer, const char *key, const char *value);
 void csv_put_property_number(CsvWriter *writer, const char *key, double value);

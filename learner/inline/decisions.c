@@ -37,8 +37,12 @@ static bool read_setup(Arena *arena, const CsvFile *file, DecisionSetup *setup, 
     const CsvProperty *mode = csv_require_property(file, "whole program", err);
     if (mode == NULL || !read_switch(file, mode->line, mode->value, &setup->whole_program, err))
         return false;
-    const CsvProperty *class_path = csv_property(file, "class path");
-    setup->class_path = class_path == NULL ? NULL : class_path->value;
+    if (csv_property(file, "class path") != NULL) {
+        const CsvProperty *class_path = csv_require_property(file, "class path", err);
+        if (class_path == NULL)
+            return false;
+        setup->class_path = class_path->value;
+    }
     for (uint32_t i = 0; i < file->properties.count; i++) {
         if (strcasecmp(file->properties.items[i].key, "exclude") == 0)
             VEC_PUSH(arena, setup->excludes, file->properties.items[i].value);
@@ -67,15 +71,14 @@ static bool read_row(const CsvFile *file, const CsvRow *row, Columns columns, De
 
 bool decisions_load(Arena *arena, const char *path, Decisions *decisions, Error *err)
 {
+    static const char *const required[] = {"site", "decision", NULL};
     *decisions = (Decisions){0};
     CsvFile file;
-    Columns columns = {0};
-    if (!csv_load(arena, path, &file, err) ||
-        !csv_require_column(&file, "site", &columns.site, err) ||
-        !csv_require_column(&file, "decision", &columns.decision, err) ||
+    if (!csv_load(arena, path, required, &file, err) ||
         !csv_require_version(&file, DECISIONS_VERSION, err))
         return false;
-    columns.priority = csv_column(&file, "priority");
+    Columns columns = {csv_column(&file, "site"), csv_column(&file, "decision"),
+                       csv_column(&file, "priority")};
     decisions->has_setup = csv_property(&file, "verdict") != NULL;
     if (decisions->has_setup && !read_setup(arena, &file, &decisions->setup, err))
         return false;
@@ -110,7 +113,7 @@ static void write_setup(CsvWriter *writer, const DecisionSetup *setup)
 bool decisions_save(const char *path, const Decisions *decisions, Error *err)
 {
     CsvWriter writer = {0};
-    csv_put_property_number(&writer, "version", DECISIONS_VERSION);
+    csv_put_version(&writer, DECISIONS_VERSION);
     if (decisions->has_setup)
         write_setup(&writer, &decisions->setup);
     csv_put_header(&writer, "site,decision,priority,offset");

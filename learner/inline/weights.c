@@ -52,14 +52,10 @@ static size_t find_term(Arena *arena, const char *name)
     return term;
 }
 
-static bool read_model(Arena *arena, const CsvFile *file, Model *model, Error *err)
+static bool read_terms(Arena *arena, const CsvFile *file, Model *model, Error *err)
 {
-    int term_column = 0;
-    int weight_column = 0;
-    if (!csv_require_column(file, "term", &term_column, err) ||
-        !csv_require_column(file, "weight", &weight_column, err) ||
-        !read_properties(file, model, err))
-        return false;
+    int term_column = csv_column(file, "term");
+    int weight_column = csv_column(file, "weight");
     uint32_t lines[MODEL_TERM_COUNT] = {0};
     for (uint32_t i = 0; i < file->rows.count; i++) {
         const CsvRow *row = &file->rows.items[i];
@@ -88,9 +84,11 @@ static bool read_model(Arena *arena, const CsvFile *file, Model *model, Error *e
 
 bool weights_load(const char *path, Model *model, Error *err)
 {
+    static const char *const required[] = {"term", "weight", NULL};
     Arena arena = {0};
     CsvFile file;
-    bool ok = csv_load(&arena, path, &file, err) && read_model(&arena, &file, model, err);
+    bool ok = csv_load(&arena, path, required, &file, err) && read_properties(&file, model, err) &&
+              read_terms(&arena, &file, model, err);
     arena_destroy(&arena);
     return ok;
 }
@@ -99,7 +97,7 @@ bool weights_save(const char *path, const Model *model, Error *err)
 {
     Arena arena = {0};
     CsvWriter writer = {0};
-    csv_put_property_number(&writer, "version", WEIGHTS_VERSION);
+    csv_put_version(&writer, WEIGHTS_VERSION);
     csv_put_property(&writer, "scale", scale_name);
     csv_put_property(&writer, "target", target_names[model->target]);
     csv_put_property_number(&writer, "cost per byte", model->cost_per_byte);

@@ -67,7 +67,7 @@ static void put_method(Arena *arena, CsvWriter *writer, const Profile *profile, 
 bool profile_write(const Profile *profile, const char *path, Error *err)
 {
     CsvWriter writer = {0};
-    csv_put_property_number(&writer, "version", PROFILE_VERSION);
+    csv_put_version(&writer, PROFILE_VERSION);
     csv_put_property_number(&writer, "seconds", profile->seconds);
     csv_put_header(&writer, "kind,id,class,count,heat");
     Arena arena = {0};
@@ -82,8 +82,9 @@ typedef struct Reader {
     CsvFile file;
     int kind, id, receiver, count; /* Columns. */
     SiteTable *table;
-    Table methods, classes; /* The input's, by id. */
-    Table seen;             /* Rows, by what they count. */
+    Table methods, classes;   /* The input's, by id. */
+    Table seen;               /* Rows, by what they count. */
+    uint32_t *receiver_lines; /* By site: its last receiver row. */
     Profile *profile;
 } Reader;
 
@@ -91,6 +92,7 @@ typedef struct Row {
     RowKind kind;
     Symbol id, receiver;
     uint64_t count;
+    uint32_t line;
 } Row;
 
 static bool parse_row(Reader *reader, const CsvRow *fields, Row *row, Error *err)
@@ -98,7 +100,8 @@ static bool parse_row(Reader *reader, const CsvRow *fields, Row *row, Error *err
     const CsvFile *file = &reader->file;
     const char *kind = csv_text(fields, reader->kind);
     *row = (Row){.id = symbol_of(csv_text(fields, reader->id)),
-                 .receiver = symbol_of(csv_text(fields, reader->receiver))};
+                 .receiver = symbol_of(csv_text(fields, reader->receiver)),
+                 .line = fields->line};
     while (row->kind < ROW_KIND_COUNT && strcasecmp(kind, kind_names[row->kind]) != 0)
         row->kind++;
     if (row->kind == ROW_KIND_COUNT)
@@ -151,6 +154,7 @@ static bool take_site_row(Reader *reader, const Row *row)
         return false;
     VEC_PUSH(&reader->profile->arena, site->receivers,
              (ReceiverCount){type->file->name, row->count});
+    reader->receiver_lines[index] = row->line;
     return true;
 }
 
@@ -160,9 +164,9 @@ static bool check_receivers(Reader *reader, size_t index, Error *err)
     uint64_t left = site->count;
     for (uint32_t i = 0; i < site->receivers.count; i++) {
         if (site->receivers.items[i].count > left)
-            return error_set(err, "%s: the receivers of %s add up to more than its site row",
-                             reader->file.path,
-                             sites_id(&reader->arena, &reader->table->sites[index]));
+            return csv_fail(&reader->file, reader->receiver_lines[index], err,
+                            "the receivers of %s add up to more than its site row",
+                            sites_id(&reader->arena, &reader->table->sites[index]));
         left -= site->receivers.items[i].count;
     }
     return true;
@@ -184,6 +188,7 @@ static void index_ids(Reader *reader)
 static bool read_rows(Reader *reader, Error *err)
 {
     index_ids(reader);
+    reader->receiver_lines = ARENA_ARRAY(&reader->arena, uint32_t, reader->table->count);
     Profile *profile = reader->profile;
     for (; profile->rows < reader->file.rows.count; profile->rows++) {
         Row row;
@@ -199,16 +204,18 @@ static bool read_rows(Reader *reader, Error *err)
     return true;
 }
 
-static bool read_head(Reader *reader, double *seconds, Error *err)
+static bool read_head(Reader *reader, const char *path, double *seconds, Error *err)
 {
-    const CsvFile *file = &reader->file;
-    if (!csv_require_version(file, PROFILE_VERSION, err) ||
-        !csv_require_column(file, "kind", &reader->kind, err) ||
-        !csv_require_column(file, "id", &reader->id, err) ||
-        !csv_require_column(file, "class", &reader->receiver, err) ||
-        !csv_require_column(file, "count", &reader->count, err) ||
+    static const char *const required[] = {"kind", "id", "class", "count", NULL};
+    CsvFile *file = &reader->file;
+    if (!csv_load(&reader->arena, path, required, file, err) ||
+        !csv_require_version(file, PROFILE_VERSION, err) ||
         !csv_property_number(file, "seconds", seconds, err))
         return false;
+    reader->kind = csv_column(file, "kind");
+    reader->id = csv_column(file, "id");
+    reader->receiver = csv_column(file, "class");
+    reader->count = csv_column(file, "count");
     if (*seconds < shortest_run)
         return csv_fail(file, csv_property(file, "seconds")->line, err,
                         "seconds must be at least %f", shortest_run);
@@ -219,7 +226,7 @@ Profile *profile_read(SiteTable *table, const char *path, Error *err)
 {
     Reader reader = {.table = table};
     double seconds = 0;
-    if (csv_load(&reader.arena, path, &reader.file, err) && read_head(&reader, &seconds, err)) {
+    if (read_head(&reader, path, &seconds, err)) {
         reader.profile = profile_create(table, seconds);
         if (!read_rows(&reader, err)) {
             profile_free(reader.profile);

@@ -46,9 +46,9 @@ test_heat_is_count_over_seconds_and_counts_do_not_depend_on_options() {
     profile "$COUNTS" --threads 1
     assert_json stdout "(100 / .seconds - $(grep -F 'site,Main.shapes()I>Main$Shape.plus' \
         profile.csv | cut -d, -f5)) | fabs <= 0.01"
-    tail -n +3 profile.csv | cut -d, -f1-4 >expected
+    grep -v '^#' profile.csv | cut -d, -f1-4 >expected
     profile "$COUNTS" --threads 3 --target interpreter --whole-program
-    assert_same_file expected <(tail -n +3 profile.csv | cut -d, -f1-4)
+    assert_same_file expected <(grep -v '^#' profile.csv | cut -d, -f1-4)
 }
 
 test_no_count_is_lost_between_threads() {

@@ -68,17 +68,19 @@ Test(formats, bad_weights_name_the_cause)
 {
     static const Edit edits[] = {
         {"constant,30.5\n", "", "the term 'constant' is missing"},
-        {"expansion,", "Constant,", "line 11: the term 'Constant' is already on line 6"},
-        {"expansion,", "size,", "line 11: unknown term 'size'"},
-        {"30.5", "NaN", "line 6"},
-        {"30.5", "", "line 6"},
-        {"30.5", "30,5", "line 6"},
+        {"expansion,", "Constant,", "line 12: the term 'Constant' is already on line 7"},
+        {"expansion,", "size,", "line 12: unknown term 'size'"},
+        {"30.5", "NaN", "line 7"},
+        {"30.5", "", "line 7"},
+        {"30.5", "30,5", "line 7"},
         {"30.5", "1e300", "too large"},
-        {"version: 1", "version: 2", "version"},
-        {"log1p", "raw", "line 2: unknown scale"},
-        {"interpreter", "c2", "line 3: unknown target"},
-        {"2e-07", "-1", "line 4: the cost per byte"},
-        {"term,weight", "term,value", "weight"},
+        {"version: 1", "version: 2", "line 1: format version 2"},
+        {"log1p", "raw", "line 3: unknown scale"},
+        {"interpreter", "c2", "line 4: unknown target"},
+        {"2e-07", "-1", "line 5: the cost per byte"},
+        {"term,weight", "term,value", "line 6: the header has no column 'weight'"},
+        {"625\n# end mark: here\n", "6", "line 27: the file is cut short"},
+        {"constant,", "\033[2Jconstant,", "line 7: unknown term '\\x1b[2Jconstant'"},
     };
     for (size_t i = 0; i < COUNT_OF(edits); i++) {
         Model model;
@@ -104,6 +106,61 @@ Test(formats, version_1_decisions_read_and_write_back)
     decisions.rows.items[1].offset = -0.03;
     cr_assert(decisions_save(scratch_path(), &decisions, &err));
     expect_scratch_equals(decisions_sample);
+    arena_destroy(&arena);
+}
+
+static bool weights_accepted(void)
+{
+    Model model;
+    Error err;
+    return weights_load(scratch_path(), &model, &err);
+}
+
+static bool decisions_accepted(void)
+{
+    Arena arena = {0};
+    Decisions decisions;
+    Error err;
+    bool ok = decisions_load(&arena, scratch_path(), &decisions, &err);
+    arena_destroy(&arena);
+    return ok;
+}
+
+/* Only the last newline may be lost. */
+static void expect_every_cut_refused(const char *sample, bool (*accepted)(void))
+{
+    Buffer text = {0};
+    Error err;
+    cr_assert(file_read(sample, &text, &err));
+    for (size_t size = 0; size <= text.size; size++) {
+        cr_assert(file_write_scratch(scratch_path(), text.data, size, &err));
+        cr_assert_eq(accepted(), size + 1 >= text.size, "%s cut to %zu bytes", sample, size);
+    }
+    buffer_free(&text);
+}
+
+Test(formats, a_file_cut_anywhere_is_refused)
+{
+    expect_every_cut_refused(weights_sample, weights_accepted);
+    expect_every_cut_refused(decisions_sample, decisions_accepted);
+}
+
+Test(formats, decisions_with_every_line_sorted_read_the_same)
+{
+    scratch_write("\"A.m([Ljava/lang/String;)V>A.f()V#0\",1,7\n"
+                  "# end mark: here\n# end mark: required\n# target: c1\n# verdict: faster\n"
+                  "# version: 1\n# whole program: no\n"
+                  "B.m()V>A.f()V#0,0,0\nsite,decision,priority\nz.m()V>A.f()V#0,1,3\n");
+    Arena arena = {0};
+    Decisions decisions;
+    Error err;
+    cr_assert(decisions_load(&arena, scratch_path(), &decisions, &err), "%s", err.message);
+    cr_expect_eq(decisions.setup.target, TARGET_C1);
+    cr_assert_eq(decisions.rows.count, 3);
+    cr_expect_str_eq(decisions.rows.items[0].site, "A.m([Ljava/lang/String;)V>A.f()V#0");
+    cr_expect_eq(decisions.rows.items[0].priority, 7);
+    cr_expect_eq(decisions.rows.items[1].priority, 0);
+    cr_expect_eq(decisions.rows.items[2].priority, 3);
     arena_destroy(&arena);
 }
 
@@ -145,13 +202,15 @@ Test(formats, the_decision_column_wins_over_the_priority)
 Test(formats, bad_decisions_name_the_cause)
 {
     static const Edit edits[] = {
-        {"clamp(II)I", "square(I)I", "is already on line 8"},
-        {",1,", ",maybe,", "line 8: expected 1 or 0"},
+        {"clamp(II)I", "square(I)I", "is already on line 9"},
+        {",1,", ",maybe,", "line 9: expected 1 or 0"},
         {"#0", "", "is not a site id"},
-        {"250001", "inf", "line 8"},
-        {"faster", "slower", "line 2: unknown verdict"},
+        {"250001", "inf", "line 9"},
+        {"faster", "slower", "line 3: unknown verdict"},
         {"# whole program: yes\n", "", "whole program"},
-        {"version: 1", "version: 2", "version"},
+        {"# exclude: Other", "# class path: a\n# class path: b",
+         "line 8: 'class path' has another value on line 7"},
+        {"version: 1", "version: 2", "line 1: format version 2"},
     };
     Arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(edits); i++) {

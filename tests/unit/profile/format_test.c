@@ -154,6 +154,13 @@ Test(profile, a_spreadsheets_copy_reads_the_same)
     cr_assert_eq(profile_heat(profile, site_index(PLUS)), 3000);
 }
 
+Test(profile, the_header_may_follow_rows_that_resemble_it)
+{
+    cr_assert(read_text("receiver," PLUS ",Kind,1\nsite," PLUS ",,8\n" HEAD), "%s", err.message);
+    cr_assert_eq(profile->rows, 2);
+    cr_assert_eq(profile_heat(profile, site_index(PLUS)), 4);
+}
+
 Test(profile, malformed_files_are_refused_with_the_cause)
 {
     const char *const cases[][2] = {
@@ -167,7 +174,8 @@ Test(profile, malformed_files_are_refused_with_the_cause)
         {HEAD "site," PLUS "\n", "line 4"},
         {HEAD "receiver," PLUS ",,1\n", "line 4: a receiver row needs a class"},
         {HEAD "site," PLUS ",,1\nsite," PLUS ",,2\n", "line 5: this counts the same as line 4"},
-        {HEAD "site," PLUS ",,1\nreceiver," PLUS ",Main$Square,2\n", "add up to more"},
+        {HEAD "site," PLUS ",,1\nreceiver," PLUS ",Main$Square,2\n", "line 5: the receivers of"},
+        {HEAD "# end mark: required\nsite," PLUS ",,1", "line 5: the file is cut short"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         cr_assert_not(read_text(cases[i][0]), "case %zu", i);

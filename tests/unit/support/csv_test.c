@@ -1,4 +1,5 @@
 #include "support/csv.h"
+#include "tests/unit/learner/scratch.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -10,29 +11,37 @@ static Error err;
 static void release(void)
 {
     arena_destroy(&arena);
+    scratch_remove();
 }
 
-TestSuite(csv, .fini = release);
+TestSuite(csv, .init = scratch_create, .fini = release);
 
 static bool load(const char *text)
 {
-    return csv_load_text(&arena, "t.csv", text, strlen(text), &file, &err);
+    static const char *const required[] = {"a", "b", NULL};
+    scratch_write(text);
+    return csv_load(&arena, scratch_path(), required, &file, &err);
 }
 
 Test(csv, spreadsheet_forms_read_the_same)
 {
     static const char *const forms[] = {
-        "# version: 1\nname,size\na,1.5\n",
-        "\xef\xbb\xbf# version: 1\r\nname,size\r\na,1.5",
-        "\"# Version: 1\";\n;\nSize;NAME\n1,5;a\n;\n",
-        "# version: 1\t\nname\tsize\n\na\t1.5E+00\n",
+        "# version: 1\na,b\nx,1.5\n",
+        "\xef\xbb\xbf# version: 1\r\na,b\r\nx,1.5",
+        "\"# Version: 1\";\n;\nB;A\n1,5;x\n;\n",
+        "# version: 1\t\na\tb\n\nx\t1.5E+00\n",
+        "sep=;\r# version: 1\r\"a\" ; \"b\"\rx;1,5\r",
+        ",# version: 1\nb,a\n1.5,x\n",
+        "\"p;q\",x,1.5\n# version: 1\n\"r;s\",a,b\n",
+        "# a,b\n# version: 1\nnote, long;a;b\n;x;1,5\n",
+        "# end mark: required\n# version: 1\na,b\n\"# End Mark: HERE\",\nx,1.5",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         double size = 0;
         cr_assert(load(forms[i]) && csv_require_version(&file, 1, &err), "%s", err.message);
         cr_assert_eq(file.rows.count, 1);
-        cr_expect_str_eq(csv_text(file.rows.items, csv_column(&file, "name")), "a");
-        cr_expect(csv_number(&file, file.rows.items, csv_column(&file, "size"), &size, &err));
+        cr_expect_str_eq(csv_text(file.rows.items, csv_column(&file, "a")), "x");
+        cr_expect(csv_number(&file, file.rows.items, csv_column(&file, "b"), &size, &err));
         cr_expect_eq(size, 1.5);
     }
 }
@@ -42,7 +51,7 @@ Test(csv, any_text_comes_back_and_none_is_a_formula)
     static const char *const texts[] = {"=1+1",       "# a: b", "'", "a,\"b\";c",
                                         "two\nlines", " x ",    "-1"};
     CsvWriter writer = {0};
-    csv_put_header(&writer, "text");
+    csv_put_header(&writer, "a,b");
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         csv_put_text(&writer, texts[i]);
         csv_end_row(&writer);
@@ -62,7 +71,7 @@ Test(csv, a_bad_number_names_its_line)
         double value = 0;
         cr_assert(load(arena_printf(&arena, "a,b\n\"x\ny\",1\n\nz,%s\n", numbers[i])));
         cr_expect_not(csv_number(&file, &file.rows.items[1], 1, &value, &err), "%s", numbers[i]);
-        cr_expect_not_null(strstr(err.message, "t.csv, line 5"), "%s", err.message);
+        cr_expect_not_null(strstr(err.message, ", line 5"), "%s", err.message);
     }
 }
 
@@ -86,9 +95,27 @@ Test(csv, counts_are_whole_and_unambiguous)
     cr_expect_not(csv_count(&file, file.rows.items, 3, &count, &err));
 }
 
-Test(csv, malformed_files_fail)
+Test(csv, malformed_files_fail_with_the_line_and_the_cause)
 {
-    cr_expect_not(load(""));
-    cr_expect_not(load("a,b\n\"open,1\n"));
-    cr_expect_not(load("a,b\n1,2,3\n"));
+    static const char *const cases[][2] = {
+        {"", "no line is a header with the columns 'a' and 'b'"},
+        {"\"x;y\",1\n", "no line is a header"},
+        {"a,c\n", "line 1: the header has no column 'b'"},
+        {"a,b,A\n", "line 1: the column 'A' is repeated"},
+        {"a,b\n\"open,1\n", "line 2: a quote is never closed"},
+        {"a,b\n1,2,3\n", "line 2: 3 fields, but the header on line 1 has 2"},
+        {"My table,\na,b\n", "line 1: 'My table' is not a row; start a title with #"},
+        {"# end mark: required\na,b\n1,2\n", "line 3: the file is cut short"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        cr_expect_not(load(cases[i][0]), "case %zu", i);
+        expect_message(&err, cases[i][1]);
+    }
+}
+
+Test(csv, a_failed_formula_is_no_comment)
+{
+    cr_assert(load("a,b\n#N/A,1\n#left out,2\n"), "%s", err.message);
+    cr_assert_eq(file.rows.count, 1);
+    cr_expect_str_eq(csv_text(file.rows.items, 0), "#N/A");
 }
