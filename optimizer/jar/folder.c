@@ -11,7 +11,7 @@ enum {
     ZIP_VERSION = 45,
     UTF8_FLAG = 1 << 11,
     FIXED_DATE = 2 << 5 | 1, /* February 1980, which is still a date in every time zone. */
-    HEADERS_SIZE = 30 + 46
+    HEADERS_SIZE = LOCAL_SIZE + CENTRAL_SIZE
 };
 
 typedef struct Listing {

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    DEFLATE_BLOCK_HEADER_SIZE = 5 /* Of a block that is not compressed (RFC 1951, 3.2.4). */
+};
+
 typedef struct Directory {
     size_t start, end;
     size_t base; /* Stated offsets count from here, which is past any launch script. */
@@ -93,12 +97,31 @@ static bool try_end_record(const Jar *jar, size_t end, Directory *directory)
            has_signature(jar, directory->base, LOCAL_SIGNATURE);
 }
 
+/* A jar that is cut short may end in a whole jar that was one of its entries. What precedes that
+ * one is then no launch script, but ends in the entry's header. */
+static bool check_outermost(const Jar *jar, size_t base, Error *err)
+{
+    size_t farthest = LOCAL_SIZE + 2 * (size_t)UINT16_MAX + DEFLATE_BLOCK_HEADER_SIZE;
+    for (size_t back = LOCAL_SIZE; back <= base && back <= farthest; back++) {
+        size_t header = base - back;
+        if (!has_signature(jar, header, LOCAL_SIGNATURE))
+            continue;
+        size_t name_length = field_at(jar, header + 26, 2).value;
+        size_t size = LOCAL_SIZE + name_length + field_at(jar, header + 28, 2).value;
+        bool is_deflated = field_at(jar, header + 8, 2).value == ZIP_DEFLATED;
+        if (back == size + (is_deflated ? DEFLATE_BLOCK_HEADER_SIZE : 0))
+            return error_set(err, "cut short at offset %zu, after the entry %.*s", jar->size,
+                             (int)name_length, (const char *)jar->bytes + header + LOCAL_SIZE);
+    }
+    return true;
+}
+
 static bool find_directory(const Jar *jar, Directory *directory, Error *err)
 {
     for (size_t back = END_SIZE; back <= jar->size && back <= END_SIZE + MAX_COMMENT; back++) {
         size_t end = jar->size - back;
         if (has_signature(jar, end, END_SIGNATURE) && try_end_record(jar, end, directory))
-            return true;
+            return check_outermost(jar, directory->base, err);
     }
     return error_set(err, "not a jar, or cut short: no zip directory ends near offset %zu",
                      jar->size);

@@ -19,24 +19,31 @@ little() {
     done
 }
 
-# zeros_jar OUT COUNT MIB NAME: entries of zeros, each with its number for the % in NAME.
-zeros_jar() {
-    local size=$(($3 << 20)) i name fields directory='' offset=0 stored crc
-    head -c $size /dev/zero | gzip -n >zeros.gz
-    tail -c +11 zeros.gz | head -c -8 >zeros.deflated
-    stored=$(stat -c %s zeros.deflated)
-    crc=$(tail -c 8 zeros.gz | od -An -N4 -tu4 --endian=little)
-    fields=$(little 4 20 && little 6 8 && little 4 "$crc" && little 4 "$stored" && little 4 $size)
+# repeated_jar OUT COUNT FILE NAME: copies of the file, each with its number for the % in NAME.
+repeated_jar() {
+    local size i name fields directory='' offset=0 stored crc
+    size=$(stat -c %s "$3")
+    gzip -n <"$3" >entry.gz
+    tail -c +11 entry.gz | head -c -8 >entry.deflated
+    stored=$(stat -c %s entry.deflated)
+    crc=$(tail -c 8 entry.gz | od -An -N4 -tu4 --endian=little)
+    fields=$(little 4 20 && little 6 8 && little 4 "$crc" && little 4 "$stored" && little 4 "$size")
     for ((i = 0; i < $2; i++)); do
         name=${4/\%/$i}
         printf '%b' "PK\\x03\\x04$fields$(little 4 ${#name})$name"
-        cat zeros.deflated
+        cat entry.deflated
         directory+="PK\\x01\\x02\\x14\\x00$fields$(little 8 ${#name} && little 6 0 && little 4 $offset)$name"
         offset=$((offset + 30 + ${#name} + stored))
     done >"$1"
     printf '%b' "$directory" >directory
     printf '%b' "${directory}PK\\x05\\x06$(little 4 0 && little 2 "$2" && little 2 "$2" &&
         little 4 "$(stat -c %s directory)" && little 6 $offset)" >>"$1"
+}
+
+# zeros_jar OUT COUNT MIB NAME
+zeros_jar() {
+    truncate -s "$3M" zeros
+    repeated_jar "$1" "$2" zeros "$4"
 }
 
 test_truncated_jars_and_classes() {
@@ -52,6 +59,26 @@ test_truncated_jars_and_classes() {
     refused nested.jar 'nested.jar: BOOT-INF/lib/library.jar: not a jar, or cut short'
     mkfifo in/pipe
     refused in 'cannot read in/pipe'
+}
+
+# Its last whole zip directory is then that of the library.
+test_a_jar_that_is_cut_after_a_nested_jar() {
+    nested_folder in BOOT-INF
+    pack in whole.jar -n .jar
+    echo '#!/bin/sh' | cat - whole.jar | head -c -30 >cut.jar
+    refused cut.jar 'after the entry BOOT-INF/lib/library.jar'
+    (cd in && jar --create --no-compress --file ../bare.jar BOOT-INF/lib/library.jar)
+    truncate -s "$(grep -abo $'PK\x05\x06' bare.jar | awk -F: 'NR == 1 { print $1 + 22 }')" bare.jar
+    refused bare.jar 'bare.jar: cut short at offset'
+}
+
+test_damaged_bytecode_costs_only_its_method() {
+    plain_folder in
+    # The imul of Sums.twice becomes an opcode that does not exist.
+    LC_ALL=C sed -i 's/\x1a\x05\x68\xac/\x1a\x05\xf0\xac/' in/app/inner/Sums.class
+    run inline-learn apply in -o out --policy all --rewrite-all --list-skipped --json
+    assert_json stdout '.methods_skipped == 1 and .sites_inlined > 0'
+    assert_contains stderr 'skipped app/inner/Sums.twice(I)I: '
 }
 
 test_a_cycle_of_superclasses() {
@@ -85,6 +112,29 @@ test_rubbish_within_the_limits_takes_little_memory() {
     refused rubbish.jar 'A0.class: at offset 0: not a class file'
     truncate -s 2000M sparse.jar
     refused sparse.jar 'sparse.jar: not a jar'
+}
+
+test_a_huge_manifest_takes_little_memory() {
+    zeros_jar in.jar 1 255 META-INF/MANIFEST.MF
+    assert_fails 1 'has no main class' prlimit --data=1000000000 inline-learn compare in.jar in.jar
+}
+
+has_temporary_file() {
+    [[ -n $(find . -name '.inline-learn-*.tmp' -size +0) ]]
+}
+
+# Nothing reads the pipe, so the command waits there, after it has begun to write the jar.
+test_a_kill_leaves_the_input_whole() {
+    cp "$FIXTURES/calls.jar" app.jar
+    mkfifo pipe
+    inline-learn apply app.jar -o app.jar --policy all --mapping pipe &
+    wait_until has_temporary_file
+    kill -KILL $!
+    run wait $!
+    assert_status 137
+    assert_same_file "$FIXTURES/calls.jar" app.jar
+    inline-learn apply app.jar -o app.jar --policy all
+    assert_same_run "$JAVA_HOME" "$FIXTURES/calls.jar" app.jar
 }
 
 # A limit on the size of files fails a write halfway, as a full disk does.
