@@ -4,9 +4,6 @@
 #include "optimizer/classfile/text.h"
 #include "optimizer/jar/nested.h"
 
-#include <ctype.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void append_dotted(Buffer *text, Symbol name)
@@ -75,7 +72,8 @@ SiteTable *inputs_create_sites(const Invocation *call, const Program *program)
 
 /* What a manifest says about running its jar. Absent attributes are NULL. */
 typedef struct Manifest {
-    const char *main_class, *class_path, *add_opens, *add_exports;
+    const char *main_class, *add_opens, *add_exports;
+    JarPaths class_path;
     bool is_in_folder;
 } Manifest;
 
@@ -111,13 +109,11 @@ static bool read_manifest(Invocation *call, const char *path, Manifest *manifest
     if (jar == NULL)
         return false;
     bool read = jar_manifest_value(arena, jar, "Main-Class", &manifest->main_class, err) &&
-                jar_manifest_value(arena, jar, "Class-Path", &manifest->class_path, err) &&
+                jar_class_path(arena, jar, &manifest->class_path, err) &&
                 jar_manifest_value(arena, jar, "Add-Opens", &manifest->add_opens, err) &&
                 jar_manifest_value(arena, jar, "Add-Exports", &manifest->add_exports, err) &&
                 check_launcher(call, jar, manifest, err);
     manifest->is_in_folder = jar->is_folder;
-    if (jar->is_folder) /* Java follows only a jar's. */
-        manifest->class_path = NULL;
     jar_close(jar);
     return read;
 }
@@ -134,41 +130,13 @@ static ArgumentList split_words(Arena *arena, const char *text)
     return words;
 }
 
-static const char *url_to_path(Arena *arena, const char *url)
-{
-    if (strncmp(url, "file:", 5) == 0)
-        url += 5;
-    char *path = arena_alloc(arena, strlen(url) + 1);
-    for (char *out = path; *url != '\0'; out++) {
-        if (url[0] == '%' && isxdigit((unsigned char)url[1]) && isxdigit((unsigned char)url[2])) {
-            *out = (char)strtol((char[]){url[1], url[2], '\0'}, NULL, 16);
-            url += 3;
-        } else {
-            *out = *url++;
-        }
-    }
-    return path;
-}
-
-/* The manifest's entries, which are URLs relative to where the jar really is, and then --cp. */
-static const char *full_class_path(Invocation *call, const char *jar, const Manifest *manifest)
+/* The manifest's entries, and then --cp. */
+static const char *full_class_path(Invocation *call, const Manifest *manifest)
 {
     Arena *arena = &call->arena;
-    char folder[PATH_MAX];
-    if (realpath(jar, folder) != NULL)
-        *strrchr(folder, '/') = '\0';
-    else
-        memcpy(folder, ".", 2);
-
     Buffer joined = {0};
-    ArgumentList urls = split_words(arena, manifest->class_path);
-    for (uint32_t i = 0; i < urls.count; i++) {
-        const char *path = url_to_path(arena, urls.items[i]);
-        if (path[0] == '/')
-            buffer_printf(&joined, ":%s", path);
-        else if (strchr(path, ':') == NULL) /* The JVM ignores other schemes. */
-            buffer_printf(&joined, ":%s/%s", folder, path);
-    }
+    for (uint32_t i = 0; i < manifest->class_path.count; i++)
+        buffer_printf(&joined, ":%s", manifest->class_path.items[i]);
     if (call->shared.class_path != NULL)
         buffer_printf(&joined, ":%s", call->shared.class_path);
     const char *result = joined.size > 0 ? arena_strdup(arena, buffer_text(&joined) + 1) : NULL;
@@ -190,7 +158,7 @@ bool inputs_workload(Invocation *call, const char *jar, Workload *workload, Erro
     Arena *arena = &call->arena;
     const SharedOptions *shared = &call->shared;
     *workload = (Workload){.target = shared->target, .args = call->program_args};
-    Manifest manifest;
+    Manifest manifest = {0};
     if (!read_manifest(call, jar, &manifest, err) ||
         !jvm_find(arena, shared->java, &workload->jvm, err))
         return false;
@@ -206,7 +174,7 @@ bool inputs_workload(Invocation *call, const char *jar, Workload *workload, Erro
                          "%s has no main class: its manifest names no Main-Class; give one with "
                          "--main CLASS, and a driver's jar with --cp",
                          jar);
-    workload->class_path = full_class_path(call, jar, &manifest);
+    workload->class_path = full_class_path(call, &manifest);
     if (shared->main_class != NULL || workload->class_path != NULL || manifest.is_in_folder) {
         workload->main_class = main_class;
         add_module_flags(arena, &workload->jvm_args, "--add-opens", manifest.add_opens);

@@ -36,6 +36,8 @@ typedef struct JarContent {
     uint32_t crc;
 } JarContent;
 
+typedef VEC(const char *) JarPaths;
+
 /* Opens a file or a folder. Returns NULL with `err` set if it is missing or malformed. */
 Jar *jar_open(const char *path, Error *err);
 /* The same for a jar in memory, which it borrows. `path` is for messages. */
@@ -49,6 +51,9 @@ uint8_t *jar_read(Arena *arena, const Jar *jar, const JarEntry *entry, Error *er
 /* Sets `*value` to an attribute of the manifest's main section, or to NULL if there is none. */
 bool jar_manifest_value(Arena *arena, const Jar *jar, const char *key, const char **value,
                         Error *err);
+/* Appends the manifest's Class-Path as absolute paths, which need not exist. As in Java, entries
+ * are URLs relative to where the jar really is, and a folder has none. */
+bool jar_class_path(Arena *arena, const Jar *jar, JarPaths *paths, Error *err);
 /* Whether the jar holds a signature file, which any change to a class would invalidate. */
 bool jar_is_signed(const Jar *jar);
 /* Opens a copy that lacks the signature files and the manifest's digests. */
