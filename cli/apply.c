@@ -77,11 +77,14 @@ static bool write_output(Invocation *call, const ApplyJob *job, Error *err)
     InlineResult copied = {.methods = job->result->methods,
                            .code_bytes_in = job->result->code_bytes_in,
                            .code_bytes_out = job->result->code_bytes_in};
+    const ApplySettings *settings = call->settings;
+    if (file_is_same(settings->output, "/dev/stdout")) /* Any text would become part of the jar. */
+        return true;
     if (call->shared.json)
         print_json(job, job->keeps_input ? &copied : job->result, bytes_out,
                    apply_job_seconds(job));
     else if (!call->shared.quiet)
-        print_summary(call->settings, job);
+        print_summary(settings, job);
     return true;
 }
 

@@ -54,23 +54,65 @@ static bool is_inside(Arena *arena, const char *path, const char *folder)
     return true;
 }
 
-static bool spares(const char *mapping, const char *other, Error *err)
+/* The path with the links of its folder followed, since the file itself need not exist. */
+static const char *place_of(Arena *arena, const char *path)
 {
-    if (mapping == NULL || other == NULL ||
-        (strcmp(mapping, other) != 0 && !file_is_same(mapping, other)))
+    const char *name = last_name(path);
+    char folder[PATH_MAX];
+    if (realpath(arena_printf(arena, "%.*s.", (int)(name - path), path), folder) == NULL)
+        return path;
+    return arena_printf(arena, "%s/%s", folder, name);
+}
+
+static bool spares(Arena *arena, const char *written, const char *other, Error *err)
+{
+    if (other == NULL || (!file_is_same(written, other) &&
+                          strcmp(place_of(arena, written), place_of(arena, other)) != 0))
         return true;
-    return error_set(err, "--mapping %s would replace another of the command's files", mapping);
+    return error_set(err, "writing %s would replace another of the command's files", written);
+}
+
+/* The files that the options name, which are only read. */
+static bool spares_options(Invocation *call, const char *written, Error *err)
+{
+    const ApplySettings *settings = call->settings;
+    Arena *arena = &call->arena;
+    const char *tables[] = {settings->decisions, settings->weights, settings->profile};
+    static const char *const trained[] = {"decisions.csv", "weights.csv", "profile.csv"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        if (settings->from != NULL)
+            tables[i] = arena_printf(arena, "%s/%s", settings->from, trained[i]);
+        if (!spares(arena, written, tables[i], err))
+            return false;
+    }
+    if (call->shared.class_path == NULL)
+        return true;
+    char *rest = NULL;
+    for (char *library = strtok_r(arena_strdup(arena, call->shared.class_path), ":", &rest);
+         library != NULL; library = strtok_r(NULL, ":", &rest))
+        if (file_is_same(written, library) && !file_is_folder(library))
+            return error_set(err, "writing %s would replace a library of --cp", written);
+    return true;
+}
+
+static bool check_mapping(Invocation *call, const char *mapping, Error *err)
+{
+    for (uint32_t i = 0; i < call->operands.count; i++) {
+        const char *input = call->operands.items[i];
+        if (!spares(&call->arena, mapping, input, err) ||
+            !spares(&call->arena, mapping, output_path(call, input), err))
+            return false;
+    }
+    return spares_options(call, mapping, err);
 }
 
 bool apply_output_check(Invocation *call, Error *err)
 {
-    const ApplySettings *settings = call->settings;
-    const char *mapping = settings->mapping;
     const char **inputs = call->operands.items;
     const char **outputs = ARENA_ARRAY(&call->arena, const char *, call->operands.count);
     for (uint32_t i = 0; i < call->operands.count; i++) {
         outputs[i] = output_path(call, inputs[i]);
-        if (!spares(mapping, inputs[i], err) || !spares(mapping, outputs[i], err))
+        if (!file_is_same(outputs[i], inputs[i]) && !spares_options(call, outputs[i], err))
             return false;
         for (uint32_t j = 0; j < call->operands.count; j++) {
             if (j < i && strcmp(outputs[i], outputs[j]) == 0)
@@ -81,8 +123,8 @@ bool apply_output_check(Invocation *call, Error *err)
                                  outputs[i], inputs[j]);
         }
     }
-    return spares(mapping, settings->decisions, err) && spares(mapping, settings->weights, err) &&
-           spares(mapping, settings->profile, err);
+    const char *mapping = ((const ApplySettings *)call->settings)->mapping;
+    return mapping == NULL || check_mapping(call, mapping, err);
 }
 
 static bool write_one(Invocation *call, const Jar *input, const Buffer *written, FileBatch *batch,

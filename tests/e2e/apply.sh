@@ -117,6 +117,20 @@ test_the_output_may_be_the_input() {
     assert_same_file expected.jar app.jar
 }
 
+test_the_output_replaces_nothing_that_is_only_read() {
+    cp "$WEIGHTS" weights.csv
+    cp "$FIXTURES/traces.jar" library.jar
+    assert_fails 2 'would replace' inline-learn apply "$CALLS" --weights weights.csv -o ./weights.csv
+    assert_fails 2 'a library of --cp' inline-learn apply "$CALLS" --cp .:library.jar -o library.jar
+    assert_same_file "$WEIGHTS" weights.csv
+    assert_same_file "$FIXTURES/traces.jar" library.jar
+}
+
+test_a_pipe_gets_the_jar_and_nothing_else() {
+    inline-learn apply "$CALLS" -o expected.jar --policy all
+    inline-learn apply "$CALLS" -o /dev/stdout --policy all | cmp - expected.jar
+}
+
 test_bad_usage() {
     local apply=(inline-learn apply "$CALLS" -o out.jar)
     assert_fails 2 'with -o OUT' inline-learn apply "$CALLS"
