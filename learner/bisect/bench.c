@@ -15,7 +15,8 @@ bool bench_open(Bench *bench, Arena *arena, const HarnessOptions *options, Error
     const char *slash = strrchr(options->original.jar, '/');
     const char *name = slash == NULL ? options->original.jar : slash + 1;
     const char *folder = arena_printf(arena, "%s/bisect", harness_scratch(bench->harness));
-    bench->jar = arena_printf(arena, "%s/%s", folder, *name == '\0' ? "classes.jar" : name);
+    bench->jar = arena_printf(arena, "%s/%s", folder,
+                              file_is_folder(options->original.jar) ? "classes.jar" : name);
     return file_make_folders(folder, err) && harness_prepare(bench->harness, err) == OUTCOME_OK;
 }
 

@@ -77,6 +77,12 @@ test_nothing_differs() {
     assert_contains stdout 'only 1 of its 2 lines'
 }
 
+test_the_current_folder_as_the_input() {
+    unzip -q "$OBSERVER"
+    run inline-learn bisect . --policy all --json -- first
+    assert_causes "[[\"site $FIRST\"]]"
+}
+
 test_no_answer_is_a_failure() {
     assert_fails 1 'varies by itself in every line' "${BISECT[@]}" --json -- clock
     assert_json stdout '.verdict == "varies"'
