@@ -37,6 +37,18 @@ test_the_last_of_two_entries_counts() {
     assert_equal '19950 8' "$(java -jar out.jar)"
 }
 
+test_a_class_whose_name_is_not_ascii() {
+    echo 'package größe; public class 𝒳 { public static int one() { return 1; } }' >𝒳.java
+    echo 'class Main { public static void main(String[] a) { System.exit(größe.𝒳.one() - 1); } }' \
+        >Main.java
+    build_jar in.jar --main Main Main.java 𝒳.java
+    inline_all in.jar out.jar
+    assert_same_file /dev/null stderr
+    java -jar out.jar
+    inline-learn sites in.jar --policy all --exclude 'größe.𝒳' >sites.csv
+    assert_matches sites.csv 'größe/𝒳.one.*,0,excluded$'
+}
+
 test_the_manifest_names_a_library() {
     take in 'app/*'
     manifest in 'Main-Class: app.Start' 'Class-Path: gone.jar my%20library.jar'
@@ -227,6 +239,35 @@ test_excluded_and_annotated_code_is_not_inlined() {
     optimize in.jar out.jar --policy all --exclude 'app.inner.*'
     assert_same_entry in.jar out.jar app/inner/Sums.class
     assert_runs -jar out.jar
+}
+
+test_never_inline_on_a_method_or_its_class() {
+    inline-learn sites "$FIXTURES/marked.jar" --policy all >sites.csv
+    assert_matches sites.csv 'Shielded.inClass.*,0,annotated$'
+    assert_matches sites.csv '>Main.onMethod.*,0,annotated$'
+    assert_matches sites.csv '>Main.otherName.*,1,$'
+}
+
+# rewritten_in JAR: what javap shows of that method of the fixture `marked`.
+rewritten_in() {
+    javap -J-XX:TieredStopAtLevel=1 -p -v -cp "$1" Main | sed -n '/String rewritten(/,/^$/p'
+}
+
+test_rewritten_code_keeps_only_tables_that_still_fit() {
+    inline_all "$FIXTURES/marked.jar" out.jar
+    rewritten_in "$FIXTURES/marked.jar" >before
+    rewritten_in out.jar >after
+    local text
+    for text in otherName ownLocal CAST LOCAL_VARIABLE; do
+        assert_contains before $text
+        assert_lacks after $text
+    done
+    local length=$(($(sed -n 's/^ *\([0-9]*\): areturn$/\1/p' after) + 1))
+    assert_matches after "^ +0 +$length +0 givenWords +Ljava/util/List;$"
+    assert_matches after "^ +0 +$length +0 givenWords +Ljava/util/List<Ljava/lang/Object;>;$"
+    assert_matches after "^ +0 +$length +1 givenNumber +J$"
+    assert_same_run "$JAVA_HOME" "$FIXTURES/marked.jar" out.jar
+    assert_contains actual.out 'Checked() java.lang.String'
 }
 
 test_defining_classes_draws_a_warning_for_a_whole_program() {
