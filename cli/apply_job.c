@@ -25,7 +25,7 @@ const Option apply_options[] = {
      .help = "How often each site runs. Default: a guess from the loops around it."},
     {"mapping", 0, OPTION_TEXT, FIELD(mapping), "FILE",
      .help = "Give inlined code line numbers of its own, and write the file from which ProGuard's "
-             "retrace restores its frames. Only apply heeds it."},
+             "retrace restores its frames. Only apply writes the file."},
     {"max-stale", 0, OPTION_NUMBER, FIELD(max_stale), "PCT", .max = 100,
      .help = "Exit with 3 if more than PCT percent of the decisions, or of the profile, match "
              "nothing in the jar."},
@@ -63,11 +63,10 @@ static bool check_usage(Invocation *call, InlinerOptions *options, Error *err)
         settings->profile == NULL)
         return error_set(
             err, "--max-stale has nothing to check without --from, --decisions or --profile");
-    *options =
-        (InlinerOptions){.rewrite_all = settings->rewrite_all,
-                         .check = settings->check_ir,
-                         .mapping = settings->mapping != NULL && call->command == &apply_command,
-                         .threads = call->shared.threads};
+    *options = (InlinerOptions){.rewrite_all = settings->rewrite_all,
+                                .check = settings->check_ir,
+                                .mapping = settings->mapping != NULL,
+                                .threads = call->shared.threads};
     for (uint32_t i = 0; i < settings->disabled_passes.count; i++) {
         const char *name = settings->disabled_passes.items[i];
         options->disabled_passes |= passes_find(name);

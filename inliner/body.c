@@ -4,33 +4,26 @@
 #include "optimizer/ir/clone.h"
 #include "optimizer/ir/monitors.h"
 
-static bool *find_constructions(Arena *arena, const IrFunction *function)
+static bool *find_calls_before_super(Arena *arena, const IrFunction *function)
 {
-    bool *amid = ARENA_ARRAY(arena, bool, function->value_limit);
+    bool *before = ARENA_ARRAY(arena, bool, function->value_limit);
+    if (!classfile_is_constructor(function->name))
+        return before;
     Arena scratch = {0};
     IrOrder order = ir_order(&scratch, function);
-    int *on_entry = ARENA_ARRAY(&scratch, int, function->block_limit);
-    bool *reached = ARENA_ARRAY(&scratch, bool, function->block_limit);
-    on_entry[function->first->id] = classfile_is_constructor(function->name);
+    bool *constructed = ARENA_ARRAY(&scratch, bool, function->block_limit);
     for (uint32_t position = 0; position < order.count; position++) {
         const IrBlock *block = order.blocks[position];
-        int pending = on_entry[block->id];
-        int fewest = pending;
+        bool done = constructed[block->id];
         IR_EACH_VALUE (value, block) {
-            pending += (value->op == IR_NEW) - ir_is_constructor_call(value);
-            fewest = pending < fewest ? pending : fewest;
-            amid[value->id] = pending > 0;
+            done |= ir_is_constructor_call(value) && ir_arg(value, 0) == function->first->first;
+            before[value->id] = !done;
         }
-        for (uint32_t i = 0; i < block->succs.count; i++) {
-            uint32_t id = block->succs.items[i].block->id;
-            int along = i < block->target_count ? pending : fewest;
-            if (!reached[id] || along < on_entry[id])
-                on_entry[id] = along;
-            reached[id] = true;
-        }
+        for (uint32_t i = 0; i < block->succs.count; i++)
+            constructed[block->succs.items[i].block->id] |= done;
     }
     arena_destroy(&scratch);
-    return amid;
+    return before;
 }
 
 static bool rounds(const IrValue *value)
@@ -47,7 +40,7 @@ const Body *body_create(Arena *arena, const ClassMember *method, const IrFunctio
         .method = method,
         .function = copy,
         .size = size,
-        .amid_construction = find_constructions(arena, copy),
+        .before_super = find_calls_before_super(arena, copy),
         .monitors_paired = ir_monitors_are_paired(copy),
     };
     const IrValue *receiver = copy->is_static ? NULL : copy->first->first;

@@ -1,7 +1,6 @@
 /* Turning new code and widenings into compressed class files. */
 #include "inliner/mapping.h"
 #include "inliner/state.h"
-#include "optimizer/classfile/writer.h"
 #include "support/hash.h"
 #include "support/pool.h"
 
@@ -51,6 +50,34 @@ static uint64_t class_key(const Inliner *inliner, const ClassFile *file, const C
     return key;
 }
 
+bool classes_encode(const Inliner *inliner, const ProgramClass *type, ClassEdits edits,
+                    ClassMapping *mapping, JarContent *content, Error *err)
+{
+    const ClassFile *file = type->file;
+    Arena scratch = {0};
+    if (edits.method_code != NULL && inliner->positions != NULL) {
+        const Code **code =
+            arena_copy(&scratch, edits.method_code, sizeof(const Code *) * file->method_count);
+        mapping->unmapped =
+            mapping_number_lines(&scratch, inliner->positions, file, code, &mapping->text);
+        edits.method_code = code;
+    }
+    Buffer bytes = {0};
+    bool written = classfile_write(file, &edits, &bytes, err);
+    const Jar *jar = inliner->program->jars[type->jar_index];
+    if (written)
+        *content = jar_compress(jar, &jar->entries[type->entry_index], bytes.data, bytes.size);
+    buffer_free(&bytes);
+    arena_destroy(&scratch);
+    return written;
+}
+
+static void drop_mapping(ClassState *state)
+{
+    buffer_free(&state->mapping.text);
+    state->mapping.unmapped = 0;
+}
+
 static void update_class(void *context, size_t index, int worker)
 {
     (void)worker;
@@ -69,29 +96,20 @@ static void update_class(void *context, size_t index, int worker)
         code[i] = classes_new_code(inliner, file->methods[i].id);
         has_code |= code[i] != NULL;
     }
-    buffer_free(&state->mapping);
-    state->unmapped = 0;
-    if (has_code && inliner->positions != NULL)
-        state->unmapped =
-            mapping_number_lines(&scratch, inliner->positions, file, code, &state->mapping);
-    ClassEdits edits = {state->access_flags, state->field_flags, state->method_flags, code};
-    Buffer bytes = {0};
-    Error err;
-    state->overflows = has_code && !classfile_write(file, &edits, &bytes, &err);
-    if (!has_code || state->overflows) { /* Other classes count on the flags, which always fit. */
-        buffer_free(&bytes);
-        buffer_free(&state->mapping);
-        edits.method_code = NULL;
-        if (state->field_flags != NULL)
-            classfile_write(file, &edits, &bytes, &err);
-    }
-    const Jar *jar = inliner->program->jars[type->jar_index];
     JarContent *content = &inliner->contents[type->jar_index][type->entry_index];
     buffer_free(&content->stored);
     *content = (JarContent){0};
-    if (bytes.size > 0)
-        *content = jar_compress(jar, &jar->entries[type->entry_index], bytes.data, bytes.size);
-    buffer_free(&bytes);
+    drop_mapping(state);
+    ClassEdits edits = {state->access_flags, state->field_flags, state->method_flags, code};
+    Error err;
+    state->overflows =
+        has_code && !classes_encode(inliner, type, edits, &state->mapping, content, &err);
+    if (!has_code || state->overflows) { /* Other classes count on the flags, which always fit. */
+        drop_mapping(state);
+        edits.method_code = NULL;
+        if (state->field_flags != NULL)
+            classes_encode(inliner, type, edits, &state->mapping, content, &err);
+    }
     arena_destroy(&scratch);
 }
 
@@ -120,9 +138,9 @@ size_t inliner_write_mapping(const Inliner *inliner, Buffer *out)
 {
     size_t unmapped = 0;
     for (size_t i = 0; i < inliner->program->class_count; i++) {
-        const ClassState *state = &inliner->classes[i];
-        buffer_append(out, buffer_text(&state->mapping), state->mapping.size);
-        unmapped += state->unmapped;
+        const ClassMapping *mapping = &inliner->classes[i].mapping;
+        buffer_append(out, buffer_text(&mapping->text), mapping->text.size);
+        unmapped += mapping->unmapped;
     }
     return unmapped;
 }

@@ -1,4 +1,5 @@
 /* Inlining the chosen calls of one method, and then the chosen calls that this copies into it. */
+#include "inliner/postpone.h"
 #include "inliner/relocation.h"
 #include "inliner/state.h"
 #include "optimizer/ir/cleanup.h"
@@ -10,8 +11,6 @@
 #include <stdlib.h>
 
 enum {
-    /* A method that is never compiled anyway may grow while its jumps stay short. */
-    INTERPRETED_METHOD_BYTES = 32000,
     MAX_DEPTH = 16,
     MAX_DEPTH_IN_CYCLE = 2,
     MAX_ATTEMPTS = 6,
@@ -28,7 +27,7 @@ typedef struct Origin {
 typedef struct Candidate {
     IrValue *call;
     const Origin *origin; /* NULL for the method's own call. */
-    bool amid_construction;
+    bool before_super;
 } Candidate;
 
 /* What one attempt may do. */
@@ -41,6 +40,7 @@ typedef struct Attempt {
     Arena arena;
     Inliner *inliner;
     const ClassMember *method;
+    Limits limits;
     Terms terms;
     IrFunction *function;
     VEC(Candidate) queue;
@@ -97,7 +97,7 @@ static void queue_own_calls(Attempt *attempt, const Body *input)
         attempt->outcomes[ranked[i] - own->first_site] = REFUSAL_UNREACHABLE;
         if (call != NULL)
             VEC_PUSH(&attempt->arena, attempt->queue,
-                     (Candidate){call, NULL, input->amid_construction[call->id]});
+                     (Candidate){call, NULL, input->before_super[call->id]});
     }
 }
 
@@ -129,8 +129,8 @@ static uint32_t estimate_growth(const IrValue *call, const SplicePlan *plan)
 
 static Refusal try_body(Attempt *attempt, const Candidate *candidate, const Body *body)
 {
-    CallPlace place = {attempt->method, attempt->function, candidate->call,
-                       candidate->amid_construction, attempt->terms.may_lock};
+    CallPlace place = {attempt->method, attempt->function, candidate->call, candidate->before_super,
+                       attempt->terms.may_lock};
     SplicePlan plan;
     Refusal refusal = legality_of_splice(&attempt->inliner->rules, &place, body, &plan);
     if (refusal != REFUSAL_NONE)
@@ -150,9 +150,9 @@ static Refusal try_body(Attempt *attempt, const Candidate *candidate, const Body
     for (uint32_t i = 0; i < copied.count; i++) {
         const CopiedCall *item = &copied.items[i];
         if (item->call->site != IR_NO_SITE && attempt->inliner->chosen[item->call->site])
-            VEC_PUSH(&attempt->arena, attempt->queue,
-                     (Candidate){item->call, origin,
-                                 item->amid_construction || candidate->amid_construction});
+            VEC_PUSH(
+                &attempt->arena, attempt->queue,
+                (Candidate){item->call, origin, item->before_super || candidate->before_super});
     }
     return REFUSAL_NONE;
 }
@@ -200,37 +200,39 @@ static void set_outcomes(const Attempt *attempt, Expansion *expansion, Refusal f
             attempt->outcomes[i] == REFUSAL_NONE ? for_spliced : attempt->outcomes[i];
 }
 
-/* Lowers the attempt, and makes it the expansion if it fits `limit`. Returns its size, or 0 if it
- * does not lower. */
-static uint32_t adopt_if_it_fits(const Attempt *attempt, Expansion *expansion, uint32_t limit)
+/* Lowers the attempt, and makes it the expansion if it is within the limits. Returns its load,
+ * or 0 if it does not lower. */
+static uint32_t adopt_if_it_fits(const Attempt *attempt, Expansion *expansion)
 {
     const Inliner *inliner = attempt->inliner;
     const ClassMember *method = attempt->method;
     Arena arena = {0};
     Error err;
     const Code *code = ir_lower(&arena, attempt->function, method, inliner->program, &err);
-    uint32_t size = code != NULL ? code->length : 0;
-    if (code == NULL || size > limit) {
+    uint32_t load =
+        code != NULL ? limits_load(attempt->limits, attempt->function, code->length) : 0;
+    if (code == NULL || load > attempt->limits.bytes) {
         arena_destroy(&arena);
         if (expansion->code == NULL)
-            set_outcomes(attempt, expansion, size == 0 ? REFUSAL_CALLER_KEPT : REFUSAL_TOO_LARGE);
-        return size;
+            set_outcomes(attempt, expansion, load == 0 ? REFUSAL_CALLER_KEPT : REFUSAL_TOO_LARGE);
+        return load;
     }
     arena_destroy(&expansion->arena);
     expansion->arena = arena;
     expansion->code = code;
-    expansion->body = body_create(&expansion->arena, method, attempt->function, size);
+    expansion->body = body_create(&expansion->arena, method, attempt->function, code->length);
     expansion->widenings =
         relocation_widenings(&expansion->arena, &inliner->rules,
                              program_owner(inliner->program, method), attempt->function);
     set_outcomes(attempt, expansion, REFUSAL_NONE);
-    return size;
+    return load;
 }
 
 /* Returns whether another attempt, on the terms that it leaves, might do better. */
-static bool run_attempt(Attempt *attempt, Expansion *expansion, uint32_t limit)
+static bool run_attempt(Attempt *attempt, Expansion *expansion)
 {
     Terms *terms = &attempt->terms;
+    uint32_t limit = attempt->limits.bytes;
     splice_all(attempt);
     if (attempt->crowded && !terms->by_priority) {
         expansion->crowded = terms->by_priority = true;
@@ -238,6 +240,7 @@ static bool run_attempt(Attempt *attempt, Expansion *expansion, uint32_t limit)
     }
     bool changed = false;
     ir_tidy(attempt->function);
+    postpone_allocations(attempt->function);
     if (expansion->code == NULL)
         set_outcomes(attempt, expansion, REFUSAL_CALLER_KEPT);
     if (attempt->spliced == 0 ||
@@ -247,17 +250,17 @@ static bool run_attempt(Attempt *attempt, Expansion *expansion, uint32_t limit)
         terms->may_lock = false;
         return true;
     }
-    uint32_t size = adopt_if_it_fits(attempt, expansion, limit);
-    if (size > limit) {
+    uint32_t load = adopt_if_it_fits(attempt, expansion);
+    if (load > limit) {
         uint32_t base = attempt->method->code_length;
-        uint64_t allowed = (uint64_t)(attempt->estimate - base) * (limit - base) / (size - base);
+        uint64_t allowed = (uint64_t)(attempt->estimate - base) * (limit - base) / (load - base);
         terms->budget = base + (uint32_t)(allowed - allowed / 16);
         expansion->crowded = terms->by_priority = true;
         return expansion->code == NULL;
     }
     /* The estimate is rough, so a crowded method may have room left. */
-    terms->budget = attempt->estimate + (limit - size) * 3 / 4;
-    return size != 0 && attempt->crowded && limit - size > ROOM_WORTH_RETRYING &&
+    terms->budget = attempt->estimate + (limit - load) * 3 / 4;
+    return load != 0 && attempt->crowded && limit - load > ROOM_WORTH_RETRYING &&
            terms->budget > limit && attempt->estimate <= limit;
 }
 
@@ -278,15 +281,12 @@ void expand_method(Inliner *inliner, const ClassMember *method, uint64_t choice_
     *expansion = (Expansion){.choice_key = choice_key, .order_key = order_key};
     if (state->input == NULL)
         return;
-    uint32_t limit = HUGE_METHOD_BYTES;
-    if (method->code_length > limit)
-        limit = method->code_length > INTERPRETED_METHOD_BYTES ? method->code_length
-                                                               : INTERPRETED_METHOD_BYTES;
-    Terms terms = {.budget = limit, .may_lock = state->input->monitors_paired};
+    Limits limits = limits_of(state->input);
+    Terms terms = {.budget = limits.bytes, .may_lock = state->input->monitors_paired};
     bool again = true;
     for (int attempts = 0; again && attempts < MAX_ATTEMPTS; attempts++) {
-        Attempt attempt = {.inliner = inliner, .method = method, .terms = terms};
-        again = run_attempt(&attempt, expansion, limit);
+        Attempt attempt = {.inliner = inliner, .method = method, .limits = limits, .terms = terms};
+        again = run_attempt(&attempt, expansion);
         terms = attempt.terms;
         arena_destroy(&attempt.arena);
     }

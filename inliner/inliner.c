@@ -39,7 +39,7 @@ void inliner_free(Inliner *inliner)
             buffer_free(&inliner->contents[i][entry].stored);
     }
     for (size_t i = 0; i < program->class_count; i++)
-        buffer_free(&inliner->classes[i].mapping);
+        buffer_free(&inliner->classes[i].mapping.text);
     positions_free(inliner->positions);
     rules_free(&inliner->rules);
     pthread_mutex_destroy(&inliner->lock);

@@ -158,7 +158,7 @@ Refusal legality_of_splice(const Rules *rules, const CallPlace *place, const Bod
     *plan = (SplicePlan){.body = body};
     if (body->rounds && is_strict(body->method) && !is_strict(place->host))
         return REFUSAL_STRICTFP;
-    if (body->jumps_backwards && place->amid_construction)
+    if (body->jumps_backwards && place->before_super)
         return REFUSAL_UNINITIALIZED;
     Refusal refusal = place->call->op == IR_INVOKE_STATIC ? plan_initialization(rules, place, plan)
                                                           : plan_receiver(rules, place, plan);

@@ -1,7 +1,6 @@
 /* One method on its own: lifting it, running the passes, and lowering it if that gains anything. */
 #include "inliner/state.h"
 #include "optimizer/ir/check.h"
-#include "optimizer/ir/cleanup.h"
 #include "optimizer/ir/lift.h"
 #include "optimizer/ir/lower.h"
 #include "optimizer/ir/monitors.h"

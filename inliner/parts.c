@@ -1,7 +1,6 @@
 #include "inliner/parts.h"
 
 #include "inliner/state.h"
-#include "optimizer/classfile/writer.h"
 
 const InlinerOptions *inliner_options(const Inliner *inliner)
 {
@@ -54,12 +53,9 @@ bool inliner_write_part(const Inliner *inliner, size_t jar_index, BuildPart part
         ClassEdits edits;
         if (type->jar_index != jar_index || !select_edits(&arena, inliner, type, part, &edits))
             continue;
-        Buffer bytes = {0};
-        ok = classfile_write(type->file, &edits, &bytes, err);
-        if (ok)
-            contents[type->entry_index] =
-                jar_compress(jar, &jar->entries[type->entry_index], bytes.data, bytes.size);
-        buffer_free(&bytes);
+        ClassMapping mapping = {0};
+        ok = classes_encode(inliner, type, edits, &mapping, &contents[type->entry_index], err);
+        buffer_free(&mapping.text);
     }
     ok = ok && jar_write(jar, contents, out, err);
     for (size_t entry = 0; entry < jar->entry_count; entry++)

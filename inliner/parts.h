@@ -13,7 +13,7 @@ const InlinerOptions *inliner_options(const Inliner *inliner);
 /* All the edits of the last build. */
 BuildPart inliner_edits(Arena *arena, const Inliner *inliner);
 /* Like inliner_write(), with only some of those edits. Inlined code may need widenings in order to
- * link, so keep it only together with them. The build must have no mapping. */
+ * link, so keep it only together with them. */
 bool inliner_write_part(const Inliner *inliner, size_t jar_index, BuildPart part, Buffer *out,
                         Error *err);
 #endif

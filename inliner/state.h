@@ -3,14 +3,11 @@
 #define INLINER_STATE_H
 #include "inliner/inliner.h"
 #include "inliner/legality.h"
+#include "inliner/limits.h"
 #include "inliner/schedule.h"
-#include "optimizer/classfile/code.h"
+#include "optimizer/classfile/writer.h"
 
 #include <pthread.h>
-
-enum {
-    HUGE_METHOD_BYTES = 8000 /* HotSpot compiles no longer method. */
-};
 
 /* A method with calls inlined into it. */
 typedef struct Expansion {
@@ -34,13 +31,17 @@ typedef struct MethodState {
     Expansion expansion; /* Counts only while the method has chosen sites. */
 } MethodState;
 
+typedef struct ClassMapping {
+    Buffer text;
+    size_t unmapped;
+} ClassMapping;
+
 typedef struct ClassState {
     uint64_t key;
     bool overflows; /* Its new code does not fit its constant pool. */
     uint16_t access_flags;
     uint16_t *field_flags, *method_flags; /* Of the current build; NULL if none is widened. */
-    Buffer mapping;
-    size_t unmapped;
+    ClassMapping mapping;
 } ClassState;
 
 struct Inliner {
@@ -88,6 +89,10 @@ void expand_method(Inliner *inliner, const ClassMember *method, uint64_t choice_
 
 /* classes.c: applies the widenings, and writes and compresses the classes that have changed. */
 void classes_update(Inliner *inliner);
+/* Writes and compresses one class, with the lines of a mapping if one is wanted. Fails if the new
+ * code does not fit. */
+bool classes_encode(const Inliner *inliner, const ProgramClass *type, ClassEdits edits,
+                    ClassMapping *mapping, JarContent *content, Error *err);
 /* The code that the current build gives a method, or NULL for the input's bytes. */
 const Code *classes_new_code(const Inliner *inliner, uint32_t method);
 #endif

@@ -48,3 +48,28 @@ test_the_log_shows_a_refusal() {
     bytecode_tool "${JIT_LOG[@]}" -Xcomp Transcript relock.jar >log
     assert_matches log "$JIT_REFUSAL"
 }
+
+test_a_loop_among_arguments_is_inlined_and_compiles() {
+    inline_all "$HAZARDS/loops-in-arguments.jar" out.jar
+    javap -c -p -cp out.jar Main >listing
+    ! grep -E 'Method (triangle|count):' listing || fail 'calls are left'
+    assert_compiles out.jar 'Main::main' -Xcomp
+}
+
+# Inlining every call would fit 8000 bytes, and take more registers than C1 has.
+test_a_method_dense_in_calls_still_compiles_with_profiling() {
+    local flags=(-XX:TieredStopAtLevel=3 -XX:Tier3InvocationThreshold=2)
+    {
+        echo 'public class Main { static int at(String s, int i) { return'
+        printf 's.charAt(%.0s' {1..30} && printf i && printf ')%.0s' {1..30}
+        echo '; } @interface DontInline {} @DontInline static int dense(String s, int i) {'
+        printf 'i = at(s, i);%.0s' {1..40}
+        echo 'return i; } public static void main(String[] args) {'
+        echo 'for (int i = 0; i < 1000; i++) dense("\0", 0); } }'
+    } >Main.java
+    build_jar dense.jar --main Main Main.java
+    inline_all dense.jar out.jar
+    "$JAVA_HOME/bin/java" "${JIT_LOG[@]}" "${flags[@]}" -jar out.jar >log
+    assert_matches log ' 3 +Main::dense \([0-9]{4} bytes\)'
+    ! grep -E "$JIT_REFUSAL" log || fail 'C1 refuses the method'
+}

@@ -19,8 +19,8 @@ static const Pending *add_pending(Lowering *lowering, const Pending *next, const
 
 const Pending *lower_pending_after(Lowering *lowering, const Pending *before, const IrValue *value)
 {
-    if (value->op == IR_NEW)
-        return add_pending(lowering, before, value);
+    if (value->op == IR_NEW) /* An unused object is popped at once. */
+        return lowering->uses[value->id] != NULL ? add_pending(lowering, before, value) : before;
     if (!ir_is_constructor_call(value) || !is_pending(before, ir_arg(value, 0)))
         return before;
     const Pending *found = before;
@@ -220,6 +220,7 @@ bool lower_trace_frames(Lowering *lowering)
         trace_stack(&trace, &lowering->blocks[index]);
     if (lowering->max_stack > LOWER_LIMIT)
         return error_set(lowering->err, "needs more than %d stack slots", LOWER_LIMIT);
+    lowering->uses = ir_uses(lowering->arena, lowering->function);
     return trace_pending(lowering);
 }
 
