@@ -76,10 +76,21 @@ public final class ReferenceCheck {
                 boolean excused = holders.getOrDefault(reference, List.of()).stream()
                         .map(holder -> failure(holder, reference, before))
                         .anyMatch(earlier -> earlier != null && rootCause(earlier) == rootCause(failure));
-                if (!excused) System.out.println("broken " + host + " " + reference + ": " + failure);
+                if (excused || ownerNeverLinked(reference, failure, before)) continue;
+                System.out.println("broken " + host + " " + reference + ": " + failure);
             }
         });
         System.out.println("moved " + gains.values().stream().mapToInt(Set::size).sum());
+    }
+
+    /**
+     * Inlining also makes references that no class had: a read that initializes the callee's class,
+     * or a virtual call to a widened method. They fail, as the call did, if that class cannot link.
+     */
+    private static boolean ownerNeverLinked(Reference reference, Throwable failure, ClassLoader before) {
+        Throwable earlier = failure(reference.owner().replace('/', '.'), reference, before);
+        return earlier != null && rootCause(earlier) == ClassNotFoundException.class
+                && rootCause(failure) == ClassNotFoundException.class;
     }
 
     private static Class<?> rootCause(Throwable failure) {
@@ -106,7 +117,8 @@ public final class ReferenceCheck {
             throws ReflectiveOperationException {
         ClassLoader loader = lookup.lookupClass().getClassLoader();
         Class<?> owner = lookup.accessClass(Class.forName(reference.owner().replace('/', '.'), false, loader));
-        if (reference.opcode() == 0) return;
+        // Method handles judge an array by the InnerClasses flags of its element, which the JVM ignores.
+        if (reference.opcode() == 0 || (owner.isArray() && reference.name().equals("clone"))) return;
         String name = reference.name();
         String descriptor = reference.descriptor();
         MethodType type = MethodType.fromMethodDescriptorString(
