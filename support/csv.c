@@ -20,7 +20,6 @@ enum {
 };
 
 static const char digits[] = "0123456789";
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
 /* One property opens a file and closes it. A count of rows would not survive an edit. */
 static const char end_key[] = "end mark", end_promised[] = "required", end_reached[] = "here";
 
@@ -57,6 +56,12 @@ static size_t line_length(const char *text)
     return length + (text[length] == '\n');
 }
 
+/* Sorting moves it with its line. */
+static const char *skip_byte_order_mark(const char *line)
+{
+    return strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? line + 3 : line;
+}
+
 static bool is_separator(char character)
 {
     return character == ',' || character == ';' || character == '\t';
@@ -78,20 +83,24 @@ static bool names_a_column(const char *cell, const char *end, const char *const 
 /* The separator beside a column's name, or NUL. Rows cannot tell, as ids hold semicolons. */
 static char find_delimiter(const char *text, const char *const *columns)
 {
+    char fallback = '\0';
     for (; *text != '\0'; text += line_length(text)) {
         if (text[strspn(text, " \t\",;")] == '#')
             continue;
         for (const char *cell = text;;) {
             const char *end = cell + strcspn(cell, ",;\t\r\n");
             bool last = !is_separator(*end);
-            if (names_a_column(cell, end, columns) && !(last && cell == text))
-                return *(last ? cell - 1 : end);
+            if (names_a_column(cell, end, columns)) {
+                if (!last || cell != text)
+                    return *(last ? cell - 1 : end);
+                fallback = ','; /* A title, or a header that has lost its other columns. */
+            }
             if (last)
                 break;
             cell = end + 1;
         }
     }
-    return '\0';
+    return fallback;
 }
 
 static void on_field(void *data, size_t size, void *context)
@@ -174,9 +183,11 @@ static bool parse_lines(Reader *reader, const char *text, Error *err)
     csv_set_realloc_func(&parser, memory_resize);
     csv_set_blk_size(&parser, 1 << 16);
     for (uint32_t line = 1; *text != '\0'; line++) {
-        size_t length = line_length(text);
-        if (reader->row_ended)
+        if (reader->row_ended) {
             reader->row_line = line;
+            text = skip_byte_order_mark(text);
+        }
+        size_t length = line_length(text);
         reader->row_ended = false;
         (void)csv_parse(&parser, text, length, on_field, on_row, reader);
         text += length;
@@ -283,8 +294,7 @@ static bool read_text(Reader *reader, const Buffer *bytes, const char *const *co
     const char *text = buffer_text(bytes);
     if (strlen(text) != bytes->size)
         return error_set(err, "%s: this is not UTF-8 text; save it as CSV in UTF-8", file->path);
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
+    text = skip_byte_order_mark(text);
     if (strncasecmp(text, "sep=", 4) == 0) /* Excel's hint; the header tells as much. */
         text += strcspn(text, "\r\n");
     file->delimiter = find_delimiter(text, columns);

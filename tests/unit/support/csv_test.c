@@ -33,6 +33,7 @@ Test(csv, spreadsheet_forms_read_the_same)
         "sep=;\r# version: 1\r\"a\" ; \"b\"\rx;1,5\r",
         ",# version: 1\nb,a\n1.5,x\n",
         "\"p;q\",x,1.5\n# version: 1\n\"r;s\",a,b\n",
+        "a,b\nx,1.5\n\xef\xbb\xbf# version: 1\n",
         "# a,b\n# version: 1\nnote, long;a;b\n;x;1,5\n",
         "# end mark: required\n# version: 1\na,b\n\"# End Mark: HERE\",\nx,1.5",
     };
@@ -101,6 +102,7 @@ Test(csv, malformed_files_fail_with_the_line_and_the_cause)
         {"", "no line is a header with the columns 'a' and 'b'"},
         {"\"x;y\",1\n", "no line is a header"},
         {"a,c\n", "line 1: the header has no column 'b'"},
+        {"b\n1\n", "line 1: the header has no column 'a'"},
         {"a,b,A\n", "line 1: the column 'A' is repeated"},
         {"a,b\n\"open,1\n", "line 2: a quote is never closed"},
         {"a,b\n1,2,3\n", "line 2: 3 fields, but the header on line 1 has 2"},
