@@ -1,6 +1,6 @@
 #include "support/csv.h"
 
-#include "support/decimal.h"
+#include "support/csv_private.h"
 #include "support/file.h"
 #include "support/words.h"
 
@@ -20,14 +20,6 @@ enum {
 };
 
 static const char digits[] = "0123456789";
-/* One property opens a file and closes it. A count of rows would not survive an edit. */
-static const char end_key[] = "end mark", end_promised[] = "required", end_reached[] = "here";
-
-/* Whether text that starts with this character is written behind an apostrophe. */
-static bool needs_guard(char first)
-{
-    return first != '\0' && strchr("=+-@#' \t\r\n", first) != NULL;
-}
 
 bool csv_fail(const CsvFile *file, uint32_t line, Error *err, const char *format, ...)
 {
@@ -37,8 +29,6 @@ bool csv_fail(const CsvFile *file, uint32_t line, Error *err, const char *format
     va_end(arguments);
     return error_add_context(err, "%s, line %" PRIu32, file->path, line);
 }
-
-/* Reading */
 
 typedef struct Reader {
     Arena *arena;
@@ -144,7 +134,7 @@ static void add_row(Reader *reader, uint32_t count)
     CsvRow row = {ARENA_ARRAY(reader->arena, const char *, count), count, reader->row_line};
     for (uint32_t i = 0; i < count; i++) {
         const char *field = reader->fields.items[i];
-        row.fields[i] = field + (field[0] == '\'' && needs_guard(field[1]));
+        row.fields[i] = field + (field[0] == '\'' && csv_needs_guard(field[1]));
     }
     VEC_PUSH(reader->arena, reader->file->rows, row);
 }
@@ -206,18 +196,18 @@ static bool check_end_mark(const Reader *reader, Error *err)
     const CsvProperty *promise = NULL;
     for (uint32_t i = 0; i < file->properties.count; i++) {
         const CsvProperty *property = &file->properties.items[i];
-        if (strcasecmp(property->key, end_key) != 0)
+        if (strcasecmp(property->key, END_MARK_KEY) != 0)
             continue;
-        if (strcasecmp(property->value, end_reached) == 0)
+        if (strcasecmp(property->value, END_MARK_REACHED) == 0)
             return true;
-        if (strcasecmp(property->value, end_promised) == 0)
+        if (strcasecmp(property->value, END_MARK_PROMISED) == 0)
             promise = property;
     }
     return promise == NULL ||
            csv_fail(file, reader->row_line, err,
                     "the file is cut short, as '# %s: %s' is missing; copy it again, or remove "
                     "line %" PRIu32 " if nothing else is lost",
-                    end_key, end_reached, promise->line);
+                    END_MARK_KEY, END_MARK_REACHED, promise->line);
 }
 
 static int find_field(const CsvRow *row, const char *text)
@@ -437,85 +427,4 @@ bool csv_count(const CsvFile *file, const CsvRow *row, int column, uint64_t *val
     }
     return csv_fail(file, row->line, err, "%s is '%s'; write a whole number in plain digits",
                     csv_text(&file->header, column), text);
-}
-
-/* Writing */
-
-static void put_field(CsvWriter *writer, const char *text)
-{
-    if (writer->in_row)
-        buffer_append(&writer->text, ",", 1);
-    writer->in_row = true;
-    size_t length = strlen(text);
-    if (strpbrk(text, ",;\"\t\r\n") == NULL && (length == 0 || text[length - 1] != ' ')) {
-        buffer_append(&writer->text, text, length);
-        return;
-    }
-    size_t size = csv_write(NULL, 0, text, length);
-    (void)csv_write(buffer_extend(&writer->text, size), size, text, length);
-}
-
-void csv_put_version(CsvWriter *writer, int version)
-{
-    csv_put_property_number(writer, "version", version);
-    csv_put_property(writer, end_key, end_promised);
-    writer->owes_end_mark = true;
-}
-
-void csv_put_property(CsvWriter *writer, const char *key, const char *value)
-{
-    Buffer line = {0};
-    buffer_printf(&line, "# %s: %s", key, value);
-    put_field(writer, buffer_text(&line));
-    csv_end_row(writer);
-    buffer_free(&line);
-}
-
-void csv_put_property_number(CsvWriter *writer, const char *key, double value)
-{
-    csv_put_property(writer, key, decimal_of(value).text);
-}
-
-void csv_put_header(CsvWriter *writer, const char *names)
-{
-    buffer_printf(&writer->text, "%s\n", names);
-}
-
-void csv_put_text(CsvWriter *writer, const char *text)
-{
-    if (!needs_guard(text[0])) {
-        put_field(writer, text);
-        return;
-    }
-    Buffer guarded = {0};
-    buffer_printf(&guarded, "'%s", text);
-    put_field(writer, buffer_text(&guarded));
-    buffer_free(&guarded);
-}
-
-void csv_put_number(CsvWriter *writer, double value)
-{
-    put_field(writer, decimal_of(value).text);
-}
-
-void csv_put_count(CsvWriter *writer, uint64_t value)
-{
-    char text[NUMBER_ROOM];
-    (void)snprintf(text, sizeof text, "%" PRIu64, value);
-    put_field(writer, text);
-}
-
-void csv_end_row(CsvWriter *writer)
-{
-    buffer_append(&writer->text, "\n", 1);
-    writer->in_row = false;
-}
-
-bool csv_save(CsvWriter *writer, const char *path, Error *err)
-{
-    if (writer->owes_end_mark)
-        csv_put_property(writer, end_key, end_reached);
-    bool ok = file_write_atomic(path, buffer_text(&writer->text), writer->text.size, err);
-    buffer_free(&writer->text);
-    return ok;
 }
