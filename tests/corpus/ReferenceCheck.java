@@ -1,7 +1,10 @@
 import java.io.File;
 import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
@@ -108,7 +111,7 @@ public final class ReferenceCheck {
         try {
             resolve(lookup, reference);
             return null;
-        } catch (ReflectiveOperationException | LinkageError | TypeNotPresentException failure) {
+        } catch (ReflectiveOperationException | LinkageError | TypeNotPresentException | IllegalArgumentException failure) {
             return failure;
         }
     }
@@ -123,18 +126,31 @@ public final class ReferenceCheck {
         String descriptor = reference.descriptor();
         MethodType type = MethodType.fromMethodDescriptorString(
                 descriptor.startsWith("(") ? descriptor : "()" + descriptor, loader);
-        switch (reference.opcode()) {
+        try {
+            find(lookup, reference.opcode(), owner, name, type);
+        } catch (IllegalAccessException refused) {
+            // A subclass may name a protected static member through any class (JVMS 5.4.4), which
+            // method handles do not allow.
+            MethodHandles.Lookup own = MethodHandles.privateLookupIn(owner, MethodHandles.lookup());
+            MethodHandleInfo member = own.revealDirect(find(own, reference.opcode(), owner, name, type));
+            if (!Modifier.isProtected(member.getModifiers()) || !Modifier.isStatic(member.getModifiers())
+                    || !member.getDeclaringClass().isAssignableFrom(lookup.lookupClass())) throw refused;
+        }
+    }
+
+    private static MethodHandle find(MethodHandles.Lookup lookup, int opcode, Class<?> owner, String name,
+            MethodType type) throws ReflectiveOperationException {
+        return switch (opcode) {
             case Opcodes.GETSTATIC -> lookup.findStaticGetter(owner, name, type.returnType());
             case Opcodes.PUTSTATIC -> lookup.findStaticSetter(owner, name, type.returnType());
             case Opcodes.GETFIELD -> lookup.findGetter(owner, name, type.returnType());
             case Opcodes.PUTFIELD -> lookup.findSetter(owner, name, type.returnType());
             case Opcodes.INVOKESTATIC -> lookup.findStatic(owner, name, type);
-            case Opcodes.INVOKESPECIAL -> {
-                if (name.equals("<init>")) lookup.findConstructor(owner, type);
-                else lookup.findSpecial(owner, name, type, lookup.lookupClass());
-            }
+            case Opcodes.INVOKESPECIAL -> name.equals("<init>")
+                    ? lookup.findConstructor(owner, type)
+                    : lookup.findSpecial(owner, name, type, lookup.lookupClass());
             default -> lookup.findVirtual(owner, name, type);
-        }
+        };
     }
 
     private static Set<Reference> references(ZipFile jar, ZipEntry entry) throws IOException {
