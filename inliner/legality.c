@@ -92,8 +92,7 @@ static Refusal plan_initialization(const Rules *rules, const CallPlace *place, S
     const CallSite *site = &rules->sites->sites[place->call->site];
     const ProgramClass *host = program_owner(program, place->host);
     const ProgramClass *owner = program_owner(program, site->target);
-    if (!hierarchy_needs_initialization(owner,
-                                        hierarchy_running_class(host, place->function->is_static)))
+    if (!hierarchy_needs_initialization(owner, host, place->function->is_static))
         return REFUSAL_NONE;
     plan->initializer = find_initializer(rules, host, owner);
     return plan->initializer != NULL ? REFUSAL_NONE : REFUSAL_CLASS_INIT;

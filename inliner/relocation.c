@@ -22,7 +22,7 @@ static bool is_native(const Move *move, const Constant *constant)
 static bool is_safe_to_mention(const Move *move, Symbol name)
 {
     const Program *program = move->rules->program;
-    if (name == NULL || hierarchy_is_self_contained(program, name))
+    if (name == NULL || hierarchy_loads_with(program, name, move->host))
         return true;
     const ProgramClass *type = program_class(program, name);
     return type != NULL && hierarchy_is_subtype(move->host, type);

@@ -19,17 +19,19 @@ static bool is_verified(const Program *program, Symbol type)
     return found != NULL && !(found->file->access_flags & ACC_INTERFACE);
 }
 
-static bool is_proven(const Program *program, const IrValue *operand, Symbol from, Symbol to)
+static bool is_proven(const PassContext *context, const IrValue *operand, Symbol from, Symbol to)
 {
+    const Program *program = context->program;
     if (from == NULL || (operand->op != IR_CHECK_CAST && !is_verified(program, from)))
         return false;
     if (from == to)
         return true;
+    const ProgramClass *host = program_class(program, context->function->class_name);
     /* The users will see `from`. The verifier must accept it wherever it accepted `to`, which for
      * an array is not so in place of an interface, and must be able to load both to compare them.
      */
-    return (from[0] != '[' || to[0] == '[') && hierarchy_is_self_contained(program, from) &&
-           hierarchy_is_self_contained(program, to) && hierarchy_is_assignable(program, from, to);
+    return (from[0] != '[' || to[0] == '[') && hierarchy_loads_with(program, from, host) &&
+           hierarchy_loads_with(program, to, host) && hierarchy_is_assignable(program, from, to);
 }
 
 static void visit(FactWalk *walk, IrValue *value)
@@ -40,7 +42,7 @@ static void visit(FactWalk *walk, IrValue *value)
     IrValue *operand = ir_skip_copies(ir_arg(value, 0));
     IrValue *source = operand;
     if (casts->types == NULL ||
-        !is_proven(walk->context->program, operand, casts->types[operand->id], value->name))
+        !is_proven(walk->context, operand, casts->types[operand->id], value->name))
         source = facts_find(walk, TABLE_KEY(operand, value->name), walk->block);
     if (source != NULL) {
         ir_make_copy(walk->context->function, value, source);

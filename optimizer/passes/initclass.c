@@ -21,10 +21,9 @@ static bool is_redundant(const FactWalk *walk, const IrValue *value)
     if (type == NULL)
         return false;
     const IrFunction *function = walk->context->function;
-    const ProgramClass *running =
-        hierarchy_running_class(program_class(program, function->class_name), function->is_static);
+    const ProgramClass *host = program_class(program, function->class_name);
     if (facts_find(walk, TABLE_KEY(type, 0), walk->block) != NULL ||
-        !hierarchy_needs_initialization(type, running))
+        !hierarchy_needs_initialization(type, host, function->is_static))
         return true;
     int budget = PASS_LOOKAHEAD;
     IrValue *next = pass_next_effect(value, &budget);

@@ -92,17 +92,27 @@ Symbol hierarchy_merge(const Program *program, Symbol first, Symbol second)
     return merged;
 }
 
-bool hierarchy_is_self_contained(const Program *program, Symbol name)
+static bool loads_on(const Program *program, Symbol name, uint16_t version)
 {
     Symbol innermost = is_array(name) ? descriptor_innermost_class(name) : name;
     if (innermost == NULL)
         return true;
     const ProgramClass *type = program_class(program, innermost);
-    return type != NULL && type->self_contained;
+    return type != NULL && type->self_contained && type->first_version <= version;
 }
 
-/* Superinterfaces of `running` are not taken as initialized: a superclass's initializer may call
- * into `running` before their turn has come. */
+bool hierarchy_is_self_contained(const Program *program, Symbol name)
+{
+    return loads_on(program, name, RELEASES_OLDEST_VERSION);
+}
+
+bool hierarchy_loads_with(const Program *program, Symbol name, const ProgramClass *user)
+{
+    return loads_on(program, name, user != NULL ? user->first_version : RELEASES_OLDEST_VERSION);
+}
+
+/* Superinterfaces of the host are not taken as initialized: a superclass's initializer may call
+ * into the host before their turn has come. */
 static bool initializes_an_interface(const ProgramClass *type)
 {
     for (uint32_t i = 0; i < type->superinterfaces.count; i++) {
@@ -113,24 +123,34 @@ static bool initializes_an_interface(const ProgramClass *type)
     return false;
 }
 
-const ProgramClass *hierarchy_running_class(const ProgramClass *owner, bool is_static)
+/* Whether code of `type` or of a subclass can run though the initialization of `type` has failed,
+ * or is still going on in another thread. */
+static bool may_be_unfinished(const ProgramClass *type)
 {
-    return owner != NULL && program_is_interface(owner) && !is_static ? NULL : owner;
+    for (uint32_t i = 0; i < type->superinterfaces.count; i++) {
+        const ProgramClass *super = type->superinterfaces.items[i];
+        if (super->has_defaults && super->init_escapes)
+            return true;
+    }
+    while (type != NULL && !type->init_escapes)
+        type = type->super;
+    return type != NULL;
 }
 
-bool hierarchy_needs_initialization(const ProgramClass *target, const ProgramClass *running)
+bool hierarchy_needs_initialization(const ProgramClass *target, const ProgramClass *host,
+                                    bool is_static)
 {
     if (target == NULL)
         return true;
-    if (target == running)
-        return false;
+    /* The call of a static method has waited for its class, unless this thread initializes it. */
+    const ProgramClass *awaited = is_static ? host : NULL;
     if (program_is_interface(target))
-        return target->init_runs_or_fails || !target->complete;
-    const ProgramClass *started = running;
+        return target != awaited && (target->init_runs_or_fails || !target->complete);
+    const ProgramClass *started = host;
     for (const ProgramClass *type = target; type != NULL && !is_object(type); type = type->super) {
         started = started == NULL ? NULL : ancestor_at(started, type->depth);
         if (type == started)
-            return false;
+            return target != awaited && may_be_unfinished(type);
         if (type->init_runs_or_fails || !type->complete ||
             (type->file->interface_count > 0 && initializes_an_interface(type)))
             return true;

@@ -10,12 +10,13 @@ bool hierarchy_is_assignable(const Program *program, Symbol from, Symbol to);
 /* The type that the verifier gives a merge of two class or array names: their nearest common
  * superclass, with interfaces counting as Object. NULL if that depends on a missing class. */
 Symbol hierarchy_merge(const Program *program, Symbol first, Symbol second);
-/* Whether `name`, a class or array, needs nothing beyond the input and java.base to load. */
+/* Whether `name`, a class or array, needs nothing beyond the input and Java 8's java.base. */
 bool hierarchy_is_self_contained(const Program *program, Symbol name);
-/* The class whose initialization has begun if a method of `owner`, which may be NULL, is executing.
- * NULL for an interface's instance method, which can run before its interface is initialized. */
-const ProgramClass *hierarchy_running_class(const ProgramClass *owner, bool is_static);
-/* Whether initializing `target` could run a static initializer, or fail, given that of
- * `running`, unless NULL, has begun (JVMS 5.5). False for `running` and its superclasses. */
-bool hierarchy_needs_initialization(const ProgramClass *target, const ProgramClass *running);
+/* The same with the java.base of the oldest JVM that can load `user`, which may be NULL. */
+bool hierarchy_loads_with(const Program *program, Symbol name, const ProgramClass *user);
+/* Whether initializing `target` could run a static initializer, wait for one or fail (JVMS 5.5),
+ * in a method of `host`, which may be NULL. An interface's instance method can run before its
+ * interface is initialized, and a class's on an object that has escaped from the initializer. */
+bool hierarchy_needs_initialization(const ProgramClass *target, const ProgramClass *host,
+                                    bool is_static);
 #endif

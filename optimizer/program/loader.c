@@ -104,6 +104,9 @@ static const ProgramClass *link_supertype(ProgramLoader *loader, ProgramClass *t
     }
     type->complete = type->complete && super->complete;
     type->self_contained = type->self_contained && super->self_contained;
+    /* The JDK's classes gain supertypes from release to release. */
+    if (type->origin != ORIGIN_JDK && super->first_version > type->first_version)
+        type->first_version = super->first_version;
     return super;
 }
 
@@ -146,6 +149,11 @@ static void finish_linking(ProgramLoader *loader, ProgramClass *type)
     type->complete = file->super_name != NULL || file->name == loader->object_name;
     type->self_contained = type->complete && (type->origin == ORIGIN_INPUT ||
                                               image_is_in_base(loader->image, file->name));
+    type->first_version = type->origin == ORIGIN_JDK
+                              ? releases_first_version(&loader->releases, file)
+                              : file->major_version;
+    if (type->first_version < RELEASES_OLDEST_VERSION)
+        type->first_version = RELEASES_OLDEST_VERSION;
     if (file->super_name != NULL)
         type->super = link_supertype(loader, type, file->super_name, 0);
     type->depth = type->super == NULL ? 0 : type->super->depth + 1;

@@ -5,11 +5,13 @@
 #include "optimizer/program/image.h"
 #include "optimizer/program/libraries.h"
 #include "optimizer/program/program.h"
+#include "optimizer/program/releases.h"
 
 #include <pthread.h>
 
 typedef struct ProgramLoader {
     Image *image;
+    Releases releases;
     Libraries libraries;
     Symbol object_name;
     Cache *classes;                           /* Linked or missing, by name. */

@@ -4,6 +4,7 @@
 #include "optimizer/classfile/text.h"
 #include "optimizer/jar/nested.h"
 #include "optimizer/program/coverage.h"
+#include "optimizer/program/escape.h"
 #include "optimizer/program/exclude.h"
 #include "optimizer/program/hierarchy.h"
 #include "optimizer/program/loader.h"
@@ -116,6 +117,8 @@ static bool open_surroundings(Program *program, const ProgramOptions *options, E
     size_t size = 0;
     if (image_class(loader->image, loader->object_name, &size) == NULL)
         return error_set(err, "%s: the JDK image lacks java.lang.Object", path);
+    loader->releases = releases_read(
+        &loader->arena, arena_printf(&loader->arena, "%s/lib/ct.sym", options->java_home));
     program->jdk_version = read_jdk_version(&loader->arena, options->java_home);
     return libraries_open(&loader->libraries, program->jars, program->jar_count,
                           options->class_path, err);
@@ -287,17 +290,23 @@ static bool link_classes(Input *input, Error *err)
 }
 
 /* Programs probe for a library by calling a class that cannot be verified without it. */
-static void note_optional_classes(void *context, size_t index, int worker)
+static bool names_optional_class(const Program *program, const ProgramClass *type)
+{
+    for (uint32_t i = 1; i < type->file->constant_count; i++) {
+        const Constant *constant = &type->file->constants[i];
+        if (constant->tag == CONSTANT_CLASS && !hierarchy_loads_with(program, constant->text, type))
+            return true;
+    }
+    return false;
+}
+
+static void study_initialization(void *context, size_t index, int worker)
 {
     (void)worker;
     const Program *program = context;
-    const ClassFile *file = program->classes[index]->file;
     ProgramClass *type = (ProgramClass *)program->classes[index];
-    for (uint32_t i = 1; i < file->constant_count && !type->init_runs_or_fails; i++) {
-        const Constant *constant = &file->constants[i];
-        type->init_runs_or_fails = constant->tag == CONSTANT_CLASS &&
-                                   !hierarchy_is_self_contained(program, constant->text);
-    }
+    type->init_escapes = type->versions.count > 0 || escape_from_initializer(program, type->file);
+    type->init_runs_or_fails = type->init_runs_or_fails || names_optional_class(program, type);
 }
 
 static void find_missing(Program *program)
@@ -333,7 +342,7 @@ static bool load_input(Program *program, const ProgramOptions *options, Error *e
         freeze_excluded(&input, options->excludes[i]);
     if (!link_classes(&input, err))
         return false;
-    pool_run(program->loader->worker_count, program->class_count, note_optional_classes, program);
+    pool_run(program->loader->worker_count, program->class_count, study_initialization, program);
     find_missing(program);
     return true;
 }

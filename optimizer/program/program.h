@@ -21,8 +21,10 @@ typedef struct ProgramClass {
     bool complete;                          /* Every supertype, near or far, was found. */
     bool self_contained;     /* And it and they all come from the input or java.base. */
     bool init_runs_or_fails; /* Initializing it may run code of its own, or fail to link it. */
+    bool init_escapes;       /* Its static initializer may let others see it unfinished. */
     bool has_defaults; /* An interface that is initialized with the classes that implement it. */
-    uint32_t depth;    /* How many superclasses were found. */
+    uint16_t first_version;    /* The class-file version of the oldest JVM that can load it. */
+    uint32_t depth;            /* How many superclasses were found. */
     ClassList superinterfaces; /* All that were found, near or far, once each. */
     /* The rest is set for the input's classes only. */
     bool frozen; /* Left byte for byte, never inlined from: excluded, too new, versioned, probed. */

@@ -27,7 +27,7 @@ static void expect_merge(const char *first, const char *second, const char *expe
 
 static bool initializes(const char *target, const char *running)
 {
-    return hierarchy_needs_initialization(sample_class(target), sample_class(running));
+    return hierarchy_needs_initialization(sample_class(target), sample_class(running), false);
 }
 
 Test(hierarchy, assigns_as_checkcast_does)
@@ -66,10 +66,11 @@ Test(hierarchy, never_guesses_above_a_missing_class)
     expect_merge("B", "C", "A");
     expect_merge("B", "D", NULL);
     cr_expect(initializes("B", "D") && initializes("E", "D"));
-    cr_expect(hierarchy_is_self_contained(program, symbol_of("[[LD;")));
-    cr_expect(hierarchy_is_self_contained(program, symbol_of("[I")));
-    cr_expect_not(hierarchy_is_self_contained(program, symbol_of("[LE;")));
-    cr_expect_not(hierarchy_is_self_contained(program, symbol_of("B")));
+    const ProgramClass *user = sample_class("D");
+    cr_expect(hierarchy_loads_with(program, symbol_of("[[LD;"), user));
+    cr_expect(hierarchy_loads_with(program, symbol_of("[I"), user));
+    cr_expect_not(hierarchy_loads_with(program, symbol_of("[LE;"), user));
+    cr_expect_not(hierarchy_loads_with(program, symbol_of("B"), user));
 }
 
 Test(hierarchy, knows_what_initialization_runs)
