@@ -180,6 +180,8 @@ static bool count_stale(const Invocation *call, ApplyJob *job, const char *path,
 {
     const ApplySettings *settings = call->settings;
     job->stale_rows += stale;
+    if (path != NULL && rows == 0)
+        progress_warn("%s has a header but no rows", path);
     if (stale == 0)
         return true;
     double percent = 100 * (double)stale / (double)rows;
@@ -238,8 +240,9 @@ static ExitStatus build(Invocation *call, const InlinerOptions *options, ApplyJo
         return STATUS_FAILED;
     for (uint32_t i = 0; settings->list_skipped && i < job->result->skipped.count; i++) {
         const KeptMethod *kept = &job->result->skipped.items[i];
-        fprintf(stderr, "skipped %s: %s\n", sites_method_id(&call->arena, kept->method),
-                kept->reason);
+        Error line; /* Which escapes any control characters in the names. */
+        error_set(&line, "%s: %s", sites_method_id(&call->arena, kept->method), kept->reason);
+        fprintf(stderr, "skipped %s\n", line.message);
     }
     return STATUS_DONE;
 }

@@ -48,7 +48,7 @@ static bool write_table(Invocation *call, const ApplyJob *job, Error *err)
     CsvWriter writer = {0};
     /* A saved table can be edited and given to --decisions. */
     if (settings->output != NULL)
-        csv_put_property_number(&writer, "version", DECISIONS_VERSION);
+        csv_put_version(&writer, DECISIONS_VERSION);
     put_header(&call->arena, &writer);
     for (size_t i = 0; i < count; i++) {
         /* That a site could not have been inlined says more than that it was not chosen. */
