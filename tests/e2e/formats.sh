@@ -45,3 +45,21 @@ test_an_error_shows_control_characters_as_escapes() {
     sed 's/^constant,/\x1b[2J,/' "$SAMPLES/weights-v1.csv" >odd.csv
     assert_fails 1 "unknown term '\\x1b[2J'" sites_with weights odd.csv
 }
+
+test_a_saved_table_of_sites_that_lost_rows_is_refused() {
+    inline-learn sites "$FIXTURES/calls.jar" -o sites.csv
+    head -n -3 sites.csv >cut.csv
+    assert_fails 1 'the file is cut short' sites_with decisions cut.csv
+}
+
+test_a_header_without_rows_gives_a_warning() {
+    local kind
+    for kind in decisions profile; do
+        grep -E '^(#|kind,|site,decision)' "$SAMPLES/$kind-v1.csv" >bare.csv
+        run sites_with "$kind" bare.csv
+        assert_status 0
+        assert_contains stderr 'warning: bare.csv has a header but no rows'
+        run sites_with "$kind" "$SAMPLES/$kind-v1.csv"
+        assert_lacks stderr 'no rows'
+    done
+}
