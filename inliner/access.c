@@ -49,7 +49,7 @@ static void find_nest_hosts(Access *access)
     }
 }
 
-static bool is_module(const Jar *jar)
+bool access_is_module(const Jar *jar)
 {
     for (size_t i = 0; i < jar->entry_count; i++) {
         const char *slash = strrchr(jar->entries[i].name, '/');
@@ -78,7 +78,7 @@ static void find_module_limits(Access *access)
 {
     const Program *program = access->program;
     for (size_t i = 0; program->jar_count > 1 && i < program->jar_count; i++)
-        access->crosses_modules = access->crosses_modules || is_module(program->jars[i]);
+        access->crosses_modules = access->crosses_modules || access_is_module(program->jars[i]);
     for (size_t i = 0; access->crosses_modules && i < program->class_count; i++)
         record_named_packages(access, program->classes[i]);
 }
@@ -176,11 +176,15 @@ static bool allows_protected(const Query *query, const ProgramClass *owner,
            hierarchy_is_subtype(program_class(query->access->program, named), query->from);
 }
 
-static bool are_nestmates(const Access *access, const ProgramClass *first,
-                          const ProgramClass *second)
+/* The JVM loads the nest's host to answer this, and says no if that fails. */
+static bool are_nestmates(const Access *access, const ProgramClass *owner, const ProgramClass *from)
 {
-    return first->origin == ORIGIN_INPUT && second->origin == ORIGIN_INPUT &&
-           access->nest_hosts[first->id] == access->nest_hosts[second->id];
+    if (owner->origin != ORIGIN_INPUT || from->origin != ORIGIN_INPUT)
+        return false;
+    const ProgramClass *host = access->nest_hosts[owner->id];
+    return host == access->nest_hosts[from->id] &&
+           (owner == from || host == owner || host == from ||
+            hierarchy_loads_with(access->program, host->file->name, from));
 }
 
 static bool grant_member(const Query *query, const ClassMember *member, Symbol named)

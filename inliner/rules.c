@@ -63,14 +63,8 @@ void rules_init(Rules *rules, const SiteTable *sites)
     for (size_t i = 0; i < program->class_count; i++)
         study_class(rules, program->classes[i]);
     /* On the module path, any jar can be a module; one with a descriptor may hide packages. */
-    for (size_t i = 0; i < program->jar_count; i++) {
-        const Jar *jar = program->jars[i];
-        for (size_t entry = 0; entry < jar->entry_count; entry++) {
-            const char *slash = strrchr(jar->entries[entry].name, '/');
-            const char *name = slash != NULL ? slash + 1 : jar->entries[entry].name;
-            rules->is_module[i] |= strcmp(name, "module-info.class") == 0;
-        }
-    }
+    for (size_t i = 0; i < program->jar_count; i++)
+        rules->is_module[i] = access_is_module(program->jars[i]);
 }
 
 void rules_free(Rules *rules)

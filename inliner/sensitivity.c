@@ -192,6 +192,25 @@ static void observe_lambda_callers(Analysis *analysis, const Lambda *lambda, uns
     }
 }
 
+/* An object of an anonymous or local class may go straight to the JDK, as a lambda may. */
+static void observe_creators(Analysis *analysis, const ClassMember *method, unsigned frames)
+{
+    const ClassFile *file = method->owner;
+    if ((method->access_flags & (ACC_PUBLIC | ACC_STATIC)) != ACC_PUBLIC ||
+        classfile_attribute(file->attributes, file->attribute_count, "EnclosingMethod") == NULL)
+        return;
+    for (uint32_t i = 0; i < file->method_count; i++) {
+        const ClassMember *member = &file->methods[i];
+        if (!classfile_is_constructor(member->name))
+            continue;
+        const SiteList *list =
+            table_get(&analysis->calls, TABLE_KEY(member->name, member->descriptor));
+        for (uint32_t j = 0; list != NULL && j < list->count; j++)
+            if (list->items[j]->resolved == member)
+                observe(analysis, list->items[j]->caller, frames, 2);
+    }
+}
+
 static void observe_callers(Analysis *analysis, const ClassMember *method, unsigned frames)
 {
     const Program *program = analysis->program;
@@ -212,6 +231,7 @@ static void observe_callers(Analysis *analysis, const ClassMember *method, unsig
     for (uint32_t i = 0; lambdas != NULL && i < lambdas->count; i++)
         if (may_select(analysis, receivers, lambdas->items[i].body_class, method))
             observe_lambda_callers(analysis, &lambdas->items[i], frames);
+    observe_creators(analysis, method, frames);
     arena_destroy(&scratch);
 }
 

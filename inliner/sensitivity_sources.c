@@ -48,6 +48,27 @@ static bool is_a(const Program *program, Symbol name, const char *ancestor)
     return false;
 }
 
+/* By name, so that a supertype that is absent counts too. */
+static bool names_a_supertype(const ClassFile *file, const char *names)
+{
+    bool found = file->super_name != NULL && words_contain(names, file->super_name);
+    for (uint32_t i = 0; i < file->interface_count && !found; i++)
+        found = words_contain(names, file->interfaces[i]);
+    return found;
+}
+
+/* Whether the class `name` is one of `names`, or extends or implements one. */
+static bool is_among(const Program *program, Symbol name, const char *names)
+{
+    const ProgramClass *type = program_class(program, name);
+    bool found = words_contain(names, name);
+    for (uint32_t i = 0; type != NULL && i < type->superinterfaces.count && !found; i++)
+        found = names_a_supertype(type->superinterfaces.items[i]->file, names);
+    for (; type != NULL && !found; type = type->super)
+        found = names_a_supertype(type->file, names);
+    return found;
+}
+
 static unsigned larger(unsigned first, unsigned second)
 {
     return first > second ? first : second;
@@ -161,8 +182,8 @@ static void scan_call(Scan *scan, const Constant *callee, uint32_t pc)
         scan->frames = larger(scan->frames, frames_in_trace(&scan->code, pc, 0));
     } else {
         for (size_t i = 0; i < COUNT_OF(inspectors); i++)
-            if (words_contain(inspectors[i].owners, callee->text) &&
-                words_contain(inspectors[i].names, callee->name))
+            if (words_contain(inspectors[i].names, callee->name) &&
+                is_among(scan->program, callee->text, inspectors[i].owners))
                 scan->frames = larger(scan->frames, inspectors[i].frames);
     }
 }

@@ -23,6 +23,7 @@ public final class Assemble implements Opcodes {
             switch (words[0]) {
                 case "field" -> subject.visitField(ACC_PUBLIC, words[1], words[2], null, null);
                 case "static" -> subject.visitField(ACC_PUBLIC | ACC_STATIC, words[1], words[2], null, null);
+                case "final" -> subject.visitField(ACC_PUBLIC | ACC_STATIC | ACC_FINAL, words[1], words[2], null, null);
                 case "method", "helper", "instance" -> {
                     if (body != null) body.finish();
                     int access = words[0].equals("instance") ? ACC_PUBLIC : ACC_PUBLIC | ACC_STATIC;

@@ -3,6 +3,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.objectweb.asm.ConstantDynamic;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -15,6 +16,10 @@ final class Body implements Opcodes {
             "java/lang/invoke/StringConcatFactory", "makeConcat",
             "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;)"
                     + "Ljava/lang/invoke/CallSite;",
+            false);
+    private static final Handle PRIMITIVE_CLASS = new Handle(H_INVOKESTATIC,
+            "java/lang/invoke/ConstantBootstraps", "primitiveClass",
+            "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;)Ljava/lang/Class;",
             false);
 
     private final MethodVisitor code;
@@ -80,6 +85,7 @@ final class Body implements Opcodes {
             case "double" -> Double.valueOf(text);
             case "string" -> text;
             case "class" -> Type.getObjectType(text);
+            case "dynamic" -> new ConstantDynamic(text, "Ljava/lang/Class;", PRIMITIVE_CLASS);
             default -> throw new IllegalArgumentException("no constant of type " + type);
         };
     }

@@ -82,3 +82,35 @@ Test(hierarchy, knows_what_initialization_runs)
     cr_expect_not(initializes("Mosaic", "Main"), "its interface has none");
     cr_expect(initializes("Shape", "Square") && initializes("Eager", "Top"));
 }
+
+Test(hierarchy, a_class_is_sure_to_load_only_beside_one_as_new)
+{
+    program = sample_load(SAMPLE_JAR("a.jar", {.name = "Ancient", .version = 49},
+                                     {.name = "Old", .version = 52}, {.name = "New"},
+                                     {.name = "Heir", .super = "New", .version = 52}),
+                          NULL);
+    static const char *const old[] = {"Old", "java/lang/String", "java/util/Optional"};
+    static const char *const newer[] = {"New", "[LHeir;", "java/lang/Module",
+                                        "java/util/HexFormat"};
+    for (size_t i = 0; i < COUNT_OF(old); i++)
+        cr_expect(hierarchy_loads_with(program, symbol_of(old[i]), sample_class("Ancient")), "%s",
+                  old[i]);
+    for (size_t i = 0; i < COUNT_OF(newer); i++) {
+        cr_expect_not(hierarchy_loads_with(program, symbol_of(newer[i]), sample_class("Old")), "%s",
+                      newer[i]);
+        cr_expect(hierarchy_loads_with(program, symbol_of(newer[i]), sample_class("Heir")), "%s",
+                  newer[i]);
+    }
+}
+
+Test(hierarchy, running_code_proves_no_initializer_finished_that_lets_it_escape)
+{
+    cr_expect_not(initializes("Tabled", "Tabled"));
+    cr_expect(initializes("Single", "Single") && initializes("Indirect", "Indirect"));
+    cr_expect(initializes("Reflective", "Reflective"));
+    const ProgramClass *single = sample_class("Single");
+    const ProgramClass *child = sample_class("SingleChild");
+    cr_expect_not(hierarchy_needs_initialization(single, single, true));
+    cr_expect(hierarchy_needs_initialization(single, child, true));
+    cr_expect(hierarchy_needs_initialization(child, single, true));
+}
