@@ -4,13 +4,11 @@
 #include "optimizer/jar/nested.h"
 #include "support/file.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 enum {
@@ -30,40 +28,12 @@ static Symbol real_path(const char *path)
     return symbol;
 }
 
-static void decode_percents(char *url)
-{
-    char *out = url;
-    for (const char *in = url; *in != '\0'; in++) {
-        if (in[0] == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2])) {
-            *out++ = (char)strtol((char[]){in[1], in[2], '\0'}, NULL, 16);
-            in += 2;
-        } else {
-            *out++ = *in;
-        }
-    }
-    *out = '\0';
-}
-
 /* Pushes the jar's Class-Path in reverse, so that its first entry is popped first. */
 static bool push_manifest_paths(Arena *arena, const Jar *jar, PathList *pending, Error *err)
 {
-    const char *value = NULL;
-    if (!jar_manifest_value(arena, jar, "Class-Path", &value, err))
+    JarPaths paths = {0};
+    if (!jar_class_path(arena, jar, &paths, err))
         return false;
-    Symbol home = real_path(jar->path);
-    if (value == NULL || home == NULL || jar->is_folder)
-        return true;
-    int home_length = (int)(strrchr(home, '/') - home);
-    PathList paths = {0};
-    char *rest = NULL;
-    for (char *url = strtok_r(arena_strdup(arena, value), " \t", &rest); url != NULL;
-         url = strtok_r(NULL, " \t", &rest)) {
-        if (strncasecmp(url, "file:", strlen("file:")) == 0)
-            url += strlen("file:");
-        decode_percents(url);
-        VEC_PUSH(arena, paths,
-                 url[0] == '/' ? url : arena_printf(arena, "%.*s/%s", home_length, home, url));
-    }
     while (paths.count > 0)
         VEC_PUSH(arena, *pending, paths.items[--paths.count]);
     return true;
@@ -254,8 +224,10 @@ Symbol libraries_class_name(const char *path)
 {
     const char *dot = strrchr(path, '.');
     const char *slash = strrchr(path, '/');
-    if (dot == NULL || strcmp(dot, ".class") != 0 ||
-        strcmp(slash == NULL ? path : slash + 1, "module-info.class") == 0)
+    const char *name = slash == NULL ? path : slash + 1;
+    /* Archivers on macOS keep the metadata of A.class in ._A.class. */
+    if (dot == NULL || strcmp(dot, ".class") != 0 || strcmp(name, "module-info.class") == 0 ||
+        strncmp(name, "._", 2) == 0)
         return NULL;
     return text_from_utf8(path, (size_t)(dot - path));
 }

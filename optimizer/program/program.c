@@ -15,11 +15,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    LARGE_INPUT = 64 << 20 /* Bytes of classes. */
+};
+
 /* A class file in one of the input's jars. */
 typedef struct InputEntry {
     uint32_t jar_index, entry_index;
     Symbol stored_name; /* Its path below the classes' folder, without ".class". */
     bool outside;       /* Of that folder, as the launcher of a Spring Boot jar is. */
+    bool known_malformed;
     unsigned version;
     ClassFile *file;
     const char *error; /* Why there is no `file`. */
@@ -140,6 +145,11 @@ static void read_entry(const Input *input, InputEntry *entry, Arena *arena)
         entry->error = arena_printf(arena, "%s: %s: %s", jar->path, stored->name, err.message);
 }
 
+static bool is_malformed(const InputEntry *entry)
+{
+    return entry->file == NULL && entry->version <= CLASS_NEWEST_VERSION;
+}
+
 /* Only the first failure is reported, so no later entry is worth its time and memory. */
 static void parse_entry(void *context, size_t index, int worker)
 {
@@ -148,8 +158,44 @@ static void parse_entry(void *context, size_t index, int worker)
     if (index > input->failed_index)
         return;
     read_entry(input, entry, &input->program->loader->worker_arenas[worker]);
-    if (entry->file == NULL && entry->version <= CLASS_NEWEST_VERSION)
+    if (is_malformed(entry))
         input->failed_index = index;
+}
+
+static void check_entry(void *context, size_t index, int worker)
+{
+    (void)worker;
+    Input *input = context;
+    InputEntry entry = input->entries.items[index];
+    if (index > input->failed_index)
+        return;
+    Arena scratch = {0};
+    read_entry(input, &entry, &scratch);
+    if (is_malformed(&entry)) {
+        input->entries.items[index].known_malformed = true;
+        input->failed_index = index;
+    }
+    arena_destroy(&scratch);
+}
+
+/* Reads a large input once without keeping it, so that refusing it takes little memory. */
+static bool check_large_input(Input *input, Error *err)
+{
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < input->entries.count; i++) {
+        const InputEntry *entry = &input->entries.items[i];
+        size += input->program->jars[entry->jar_index]->entries[entry->entry_index].size;
+    }
+    if (size > LARGE_INPUT)
+        pool_run(input->program->loader->worker_count, input->entries.count, check_entry, input);
+    for (uint32_t i = 0; i < input->entries.count; i++) {
+        InputEntry *entry = &input->entries.items[i];
+        if (entry->known_malformed) {
+            read_entry(input, entry, input->arena);
+            return error_set(err, "%s", entry->error);
+        }
+    }
+    return true;
 }
 
 static bool is_version(const InputEntry *entry)
@@ -332,7 +378,8 @@ static void find_missing(Program *program)
 static bool load_input(Program *program, const ProgramOptions *options, Error *err)
 {
     Input input = {.program = program, .arena = &program->loader->arena, .failed_index = SIZE_MAX};
-    if (!open_jars(&input, options, err) || !open_surroundings(program, options, err))
+    if (!open_jars(&input, options, err) || !check_large_input(&input, err) ||
+        !open_surroundings(program, options, err))
         return false;
     pool_run(program->loader->worker_count, input.entries.count, parse_entry, &input);
     if (!define_classes(&input, err))
