@@ -114,6 +114,19 @@ test_rubbish_within_the_limits_takes_little_memory() {
     refused sparse.jar 'sparse.jar: not a jar'
 }
 
+test_a_bad_class_after_many_good_ones_takes_little_memory() {
+    {
+        printf '\xca\xfe\xba\xbe\0\0\0\x34\0\5\1\0\1A\7\0\1\1\0\x10java/lang/Object\7\0\3'
+        # No members, and an attribute of 15 MiB.
+        printf '\0\x20\0\2\0\4\0\0\0\0\0\0\0\1\0\1\0\xf0\0\0'
+        head -c 15M /dev/zero
+    } >A.class
+    repeated_jar in.jar 80 A.class A%.class
+    head -c 40 A.class >Last.class
+    zip -q in.jar Last.class
+    refused in.jar 'in.jar: Last.class: at offset'
+}
+
 test_a_huge_manifest_takes_little_memory() {
     zeros_jar in.jar 1 255 META-INF/MANIFEST.MF
     assert_fails 1 'has no main class' prlimit --data=1000000000 inline-learn compare in.jar in.jar

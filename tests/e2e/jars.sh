@@ -49,6 +49,16 @@ test_a_class_whose_name_is_not_ascii() {
     assert_matches sites.csv 'größe/𝒳.one.*,0,excluded$'
 }
 
+test_the_metadata_that_macos_adds_is_no_class() {
+    plain_folder in
+    mkdir -p in/__MACOSX/app
+    printf '\0\5\26\7\0\2\0\0' | tee in/app/._Start.class >in/__MACOSX/app/._Start.class
+    pack in in.jar
+    inline_all in.jar out.jar
+    assert_complete
+    assert_same_entry in.jar out.jar __MACOSX/app/._Start.class
+}
+
 test_the_manifest_names_a_library() {
     take in 'app/*'
     manifest in 'Main-Class: app.Start' 'Class-Path: gone.jar my%20library.jar'
