@@ -12,7 +12,8 @@ typedef struct Body {
     const bool *before_super;
     bool jumps_backwards;
     bool uses_receiver;
-    bool rounds; /* Has floating-point operations that strictfp affects. */
+    bool rounds;       /* Has floating-point operations that strictfp affects. */
+    bool writes_final; /* A field of its own class. */
     bool monitors_paired;
 } Body;
 

@@ -6,6 +6,7 @@
 
 enum {
     FIRST_VERSION_WITH_CLASS_LITERALS = 49,
+    FIRST_VERSION_WITH_STRICT_FINALS = 53,
     FIRST_VERSION_ALWAYS_STRICT = 61
 };
 
@@ -151,12 +152,21 @@ static Refusal check_classes(const Rules *rules, const ProgramClass *host, const
     return relocation_check(rules, host, body->function);
 }
 
+/* Such a write throws IllegalAccessError (JVMS 6.5, putfield), but would not in an initializer. */
+static bool writes_final_illegally(const Body *body)
+{
+    return body->writes_final && !classfile_is_constructor(body->method->name) &&
+           body->method->owner->major_version >= FIRST_VERSION_WITH_STRICT_FINALS;
+}
+
 Refusal legality_of_splice(const Rules *rules, const CallPlace *place, const Body *body,
                            SplicePlan *plan)
 {
     *plan = (SplicePlan){.body = body};
     if (body->rounds && is_strict(body->method) && !is_strict(place->host))
         return REFUSAL_STRICTFP;
+    if (writes_final_illegally(body))
+        return REFUSAL_FINAL_WRITE;
     if (body->jumps_backwards && place->before_super)
         return REFUSAL_UNINITIALIZED;
     Refusal refusal = place->call->op == IR_INVOKE_STATIC ? plan_initialization(rules, place, plan)

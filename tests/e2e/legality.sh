@@ -116,6 +116,18 @@ CASE
     assert_same_after_inlining
 }
 
+test_a_forbidden_final_write_does_not_move_into_an_initializer() {
+    assemble_text 61 61 <<'CASE'
+final total I
+helper store ()V, iconst_1, putstatic Case total I, return
+helper <clinit> ()V, catch from to failed, from: invokestatic Case store ()V, to: return
+failed: pop, return
+method read ()I, getstatic Case total I, ireturn
+CASE
+    assert_reason in.jar '>Case.store' final-field-write
+    assert_same_after_inlining
+}
+
 test_a_dynamic_constant_moves_only_within_its_class() {
     assemble_text 61 61 <<'CASE'
 helper load ()Ljava/lang/Object;, ldc dynamic I, areturn
