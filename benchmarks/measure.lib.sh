@@ -55,7 +55,11 @@ copy_tool() {
     tool=$folder/inline-learn
     if [[ ! -x $tool ]]; then
         mkdir -p "$folder"
-        describe_commit >"$folder/commit"
+        if cmp -s "$binary" "$BUILD/inline-learn"; then
+            describe_commit
+        else
+            echo unknown # Nothing says that this checkout built it.
+        fi >"$folder/commit"
         cp "$binary" "$tool.part"
         mv "$tool.part" "$tool"
     fi
@@ -187,6 +191,7 @@ equivalence() {
 }
 
 judge_equivalence() {
+    judge 'Fewest classes that linked in a jar' 'map(.classes_linked_before) | min' '> 0'
     judge 'Classes that no longer link' 'map(.classes_broken) | add' '== 0'
     judge 'Jars that print something else' 'map(select(.same_output != "yes")) | length' '== 0'
 }

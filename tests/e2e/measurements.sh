@@ -22,7 +22,8 @@ END
 trained() {
     local program
     for program in "${@:3}"; do
-        echo "{\"trials\": 100, \"speedup\": $1, \"ci95\": [1, 9], \"verdict\": \"$2\"}" >"$program.json"
+        printf '{"trials": 100, "trials_failed": %d, "speedup": %s, "ci95": [1, 9], "verdict": "%s"}' \
+            "${FAILED:-0}" "$1" "$2" >"$program.json"
     done
 }
 
@@ -58,7 +59,16 @@ test_stand_ins_and_unconfirmed_gains_do_not_raise_the_mean() {
     measure interpreter BINARY="$PWD/tool" PROGRAMS='matrix xz rhino h2 jsoup math sat'
     assert_status 3
     assert_contains stdout 'geometric mean: 1.1 (target >= 1.18): NOT MET'
-    assert_matches reference/interpreter.csv '^matrix,stand-in,12,100,8,'
+    assert_matches reference/interpreter.csv '^matrix,stand-in,12,100,0,8,.*,unknown$'
+}
+
+test_a_failed_trial_spoils_a_gain() {
+    make_tool
+    trained 2 faster xz rhino h2 jsoup math
+    FAILED=1 trained 2 faster sat
+    measure interpreter BINARY="$PWD/tool"
+    assert_status 3
+    assert_contains stdout 'Trials that failed: 1 (target == 0): NOT MET'
 }
 
 test_a_missing_key_is_not_recorded_as_a_figure() {
