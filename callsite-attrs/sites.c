@@ -106,6 +106,15 @@ static const ClassMember *callee_of(const CallSite *site)
     return site->target != NULL ? site->target : site->resolved;
 }
 
+const ClassMember *sites_input_callee(const SiteTable *table, const CallSite *site)
+{
+    const Program *program = table->program;
+    const ClassMember *callee = callee_of(site);
+    bool in_input = callee != NULL && callee->id < program->method_count &&
+                    program->methods[callee->id] == callee;
+    return in_input ? callee : NULL;
+}
+
 static uint32_t *caller_count(Arena *arena, Table *counts, const ClassMember *callee)
 {
     uint32_t *count = table_get(counts, TABLE_KEY(callee, 0));
@@ -119,10 +128,9 @@ static uint32_t *caller_count(Arena *arena, Table *counts, const ClassMember *ca
 static void set_sizes(const Survey *survey, CallSite *site)
 {
     const SiteTable *table = survey->table;
-    const ClassMember *callee = callee_of(site);
+    const ClassMember *callee = sites_input_callee(table, site);
     double *attributes = site->attributes;
-    if (callee != NULL && callee->id < table->program->method_count &&
-        table->program->methods[callee->id] == callee) {
+    if (callee != NULL) {
         attributes[ATTRIBUTE_CALLEE_SIZE] = table->methods[callee->id].statements;
         attributes[ATTRIBUTE_CALLEE_SITES] = survey->calls[callee->id];
     }

@@ -60,6 +60,10 @@ typedef struct SiteTable {
 SiteTable *sites_create(const Program *program, bool whole_program, int threads);
 void sites_free(SiteTable *table);
 
+/* The site's one target, or else the method that it resolves to; NULL unless that is the input's.
+ */
+const ClassMember *sites_input_callee(const SiteTable *table, const CallSite *site);
+
 /* The id that files and options use, in UTF-8, such as "a/B.run(I)V>a/C.size()I#0": caller,
  * reference and occurrence. It survives recompiling, and edits to other calls. */
 char *sites_id(Arena *arena, const CallSite *site);

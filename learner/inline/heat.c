@@ -12,13 +12,11 @@ static const double deepest_loop = 3;
 /* By method: whether some loop calls it. */
 static bool *find_loop_callees(Arena *arena, const SiteTable *table)
 {
-    const Program *program = table->program;
-    bool *called = ARENA_ARRAY(arena, bool, program->method_count);
+    bool *called = ARENA_ARRAY(arena, bool, table->program->method_count);
     for (size_t i = 0; i < table->count; i++) {
         const CallSite *site = &table->sites[i];
-        const ClassMember *callee = site->target != NULL ? site->target : site->resolved;
-        if (callee != NULL && site->attributes[ATTRIBUTE_LOOP_DEPTH] > 0 &&
-            callee->id < program->method_count && program->methods[callee->id] == callee)
+        const ClassMember *callee = sites_input_callee(table, site);
+        if (callee != NULL && site->attributes[ATTRIBUTE_LOOP_DEPTH] > 0)
             called[callee->id] = true;
     }
     return called;
