@@ -38,7 +38,7 @@ static const Option timing_options[] = {
      .help = "wall times one run after another. duet starts two on one core and compares their "
              "CPU times, which is far less noisy. auto takes duets where the program suits them."},
     {"workers", 0, OPTION_INTEGER, FIELD(workers), .value = "N", .min = 1, .max = 1024,
-     .help = "Duets at a time. Default: one per core, up to four."},
+     .help = "Duets at a time, at most one per core. Default: up to four."},
     {"repeats", 0, OPTION_INTEGER, FIELD(repeats), .value = "N", .min = 1,
      .max = HARNESS_MAX_REPEATS,
      .help = "Pairs of runs whose median is one measurement. Default: 3."},

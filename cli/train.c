@@ -9,6 +9,7 @@
 #include "runner/interrupt.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -38,8 +39,7 @@ static const TrainSettings defaults = {.trials = 500, .epsilon = 0.125};
 
 static const char *default_folder(Arena *arena, const char *jar)
 {
-    const char *slash = strrchr(jar, '/');
-    const char *name = slash == NULL ? jar : slash + 1;
+    const char *name = basename(jar);
     const char *dot = strrchr(name, '.');
     size_t length = dot == NULL || name[0] == '.' ? strlen(name) : (size_t)(dot - name);
     return arena_printf(arena, "results/%.*s", (int)length, name);
@@ -99,10 +99,8 @@ static bool time_unsigned_copy(Training *training, Error *err)
     const Jar *jar = training->program->jars[0];
     if (jar->stripped.count == 0)
         return true;
-    const char *slash = strrchr(jar->path, '/');
     const char *folder = train_path(training, "unsigned");
-    const char *path =
-        arena_printf(training->arena, "%s/%s", folder, slash == NULL ? jar->path : slash + 1);
+    const char *path = arena_printf(training->arena, "%s/%s", folder, basename(jar->path));
     if (file_is_same(path, jar->path))
         return error_set(err, "training would overwrite its input %s; move it", jar->path);
     training->options.original.jar = path;
@@ -116,6 +114,8 @@ static bool prepare(Training *training, Error *err)
         return false;
     training->harness = harness_open(&training->options, err);
     return training->harness != NULL && harness_prepare(training->harness, err) == OUTCOME_OK &&
+           experiment_copy_original(training->arena, training->program->jars[0], training->harness,
+                                    err) &&
            find_heat(training, err) &&
            experiment_start(training->arena, &training->experiment, &training->input,
                             &training->buffer, training->harness, err);
@@ -156,9 +156,11 @@ static bool record_trial(void *context, const Trial *trial, Error *err)
             experiment_priorities(training->arena, &training->experiment, trial->chosen));
     else
         progress_warn("trial %u failed too; trials.csv will say how", trial->number);
-    progress_update("Trial %u of %d, best %.3fx, about %s left", trial->number,
-                    training->settings->trials, training->best_speedup,
-                    progress_duration(seconds_left(training)).text);
+    char best[32] = "none passed";
+    if (training->best_speedup > 0)
+        snprintf(best, sizeof best, "best %.3fx", training->best_speedup);
+    progress_update("Trial %u of %d, %s, about %s left", trial->number, training->settings->trials,
+                    best, progress_duration(seconds_left(training)).text);
     return true;
 }
 
@@ -178,8 +180,10 @@ static void announce(const Training *training)
                       "the reason for each site");
     else
         progress_say(
-            "Training to %d trials will take about %s. After Ctrl-C, the same command resumes.",
-            training->settings->trials, progress_duration(seconds_left(training)).text);
+            "Training to %d trials%s will take about %s. After Ctrl-C, the same command resumes.",
+            training->settings->trials,
+            training->settings->time_limit > 0 ? " or the time limit" : "",
+            progress_duration(seconds_left(training)).text);
 }
 
 static bool search(Training *training, Error *err)

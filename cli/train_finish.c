@@ -146,21 +146,11 @@ static Outcome measure_finalist(void *context, int worker, const Finalist *final
                               measurement, err);
 }
 
-static bool equals_original(const Training *training, const Subject *subject)
-{
-    const Jar *original = training->program->jars[0];
-    Buffer bytes = {0};
-    Error ignored;
-    bool equal = file_read(subject->jar, &bytes, &ignored) && bytes.size == original->size &&
-                 memcmp(bytes.data, original->bytes, bytes.size) == 0;
-    buffer_free(&bytes);
-    return equal;
-}
-
 /* If the leader fails here, the next takes its place. */
 static bool confirm(Training *training, Error *err)
 {
     const HarnessFacts *facts = harness_facts(training->harness);
+    const Jar *original = training->program->jars[0];
     training->verdict = VERDICT_NO_GAIN;
     for (Finalist *leader; (leader = race_leader(&training->race)) != NULL;) {
         uint32_t trials = training->buffer.trials.count;
@@ -182,7 +172,7 @@ static bool confirm(Training *training, Error *err)
         if (outcome == OUTCOME_OK) {
             training->winner = leader;
             /* One time in forty, noise alone makes a jar faster than itself. */
-            if (!equals_original(training, &subject))
+            if (!file_holds(subject.jar, original->bytes, original->size))
                 training->verdict =
                     verdict_judge(&training->wall.estimate,
                                   facts->timing == TIMING_DUET ? &leader->estimate : NULL);

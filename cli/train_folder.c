@@ -152,6 +152,12 @@ bool train_open_folder(Training *training, Error *err)
     training->earlier_trials = training->buffer.trials.count;
     if (training->earlier_trials > 0)
         return resume(training, &stored, err);
+    if (stored.count == 0 && access(train_path(training, "decisions.csv"), F_OK) == 0)
+        return error_set(
+            err,
+            "%s holds a decisions.csv but not the trials behind it, so training "
+            "cannot resume, and would discard it; remove it, or give a new folder with -o",
+            training->settings->folder);
     /* With no trial there is nothing to lose, so a mistyped first command binds nobody. */
     training->buffer.sites.count = 0;
     training->earlier = (TimeSpent){0};

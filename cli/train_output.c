@@ -34,25 +34,25 @@ bool train_write_trials(const Training *training, Error *err)
     return csv_save(&writer, train_path(training, "trials.csv"), err);
 }
 
-static bool write_jar(Training *training, Error *err)
+static bool add_jar(Training *training, FileBatch *batch, Error *err)
 {
     const char *path = train_path(training, "optimized.jar");
     const Jar *original = training->program->jars[0];
     if (training->verdict == VERDICT_NO_GAIN)
-        return file_write_atomic(path, original->bytes, original->size, err);
+        return file_batch_add(batch, path, training->jar, original->bytes, original->size, err);
     Inliner *inliner = training->input.inliner;
     const InlineResult *result = inliner_build(inliner, training->winner->priorities, err);
     if (result == NULL)
         return false;
     training->sites_inlined = result->sites_inlined;
     Buffer jar = {0};
-    bool ok =
-        inliner_write(inliner, 0, &jar, err) && file_write_atomic(path, jar.data, jar.size, err);
+    bool ok = inliner_write(inliner, 0, &jar, err) &&
+              file_batch_add(batch, path, training->jar, jar.data, jar.size, err);
     buffer_free(&jar);
     return ok;
 }
 
-static bool write_decisions(const Training *training, Error *err)
+static bool write_decisions(const Training *training, const char *path, Error *err)
 {
     Arena *arena = training->arena;
     const SharedOptions *shared = &training->call->shared;
@@ -67,7 +67,27 @@ static bool write_decisions(const Training *training, Error *err)
                                       .class_path = train_class_path(arena, training),
                                       .excludes = shared->excludes,
                                       .verdict = training->verdict};
-    return decisions_save(train_path(training, "decisions.csv"), &decisions, err);
+    return decisions_save(path, &decisions, err);
+}
+
+static bool add_draft(const Training *training, FileBatch *batch, const char *draft,
+                      const char *name, Error *err)
+{
+    Buffer text = {0};
+    bool ok = file_read(draft, &text, err) &&
+              file_batch_add(batch, train_path(training, name), NULL, text.data, text.size, err);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool add_tables(const Training *training, FileBatch *batch, Error *err)
+{
+    const char *draft =
+        arena_printf(training->arena, "%s/draft.csv", harness_scratch(training->harness));
+    return weights_save(draft, &training->estimate->model, err) &&
+           add_draft(training, batch, draft, "weights.csv", err) &&
+           write_decisions(training, draft, err) &&
+           add_draft(training, batch, draft, "decisions.csv", err);
 }
 
 const char *train_apply_command(const Training *training, const char *const *options, size_t count)
@@ -177,18 +197,18 @@ static void print_summary(const Training *training, TimeSpent spent)
 
 bool train_write_results(Training *training, Error *err)
 {
-    if (!write_jar(training, err) ||
-        !weights_save(train_path(training, "weights.csv"), &training->estimate->model, err) ||
-        !write_decisions(training, err))
-        return false;
-    if (replay_count_failures(&training->buffer) == training->buffer.trials.count)
-        progress_warn("no trial was learned from, so weights.csv holds the starting weights");
+    /* Together, so that the summary and the decisions always describe the jar beside them. */
+    FileBatch batch = {0};
+    bool ok = add_jar(training, &batch, err) && add_tables(training, &batch, err);
     TimeSpent spent = train_time_spent(training);
     Json json = {0};
     put_summary(&json, training, spent);
-    bool ok = store_set_time(training->store, spent, err) &&
-              file_write_atomic(train_path(training, "summary.json"), json.text.data,
-                                json.text.size, err);
+    ok = ok && store_set_time(training->store, spent, err) &&
+         file_batch_add(&batch, train_path(training, "summary.json"), NULL, json.text.data,
+                        json.text.size, err);
+    ok = file_batch_finish(&batch, ok, err);
+    if (ok && replay_count_failures(&training->buffer) == training->buffer.trials.count)
+        progress_warn("no trial was learned from, so weights.csv holds the starting weights");
     progress_clear();
     if (ok && training->call->shared.json)
         fputs(buffer_text(&json.text), stdout);

@@ -107,6 +107,9 @@ const char *harness_scratch(const Harness *harness);
  * Must succeed before anything is measured. */
 Outcome harness_prepare(Harness *harness, Error *err);
 const HarnessFacts *harness_facts(const Harness *harness);
+/* After harness_prepare(), checks that `copy` runs as the original does, and from then on runs it
+ * in the original's place. The path must outlive the harness. Call it while no worker runs. */
+Outcome harness_adopt_copy(Harness *harness, const char *copy, Error *err);
 
 /* Times `subject` against the original. Threads may call at the same time, each with its own
  * `worker` below HarnessFacts.workers. */

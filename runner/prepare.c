@@ -158,6 +158,25 @@ Outcome harness_prepare(Harness *harness, Error *err)
     return outcome;
 }
 
+Outcome harness_adopt_copy(Harness *harness, const char *copy, Error *err)
+{
+    Subject *original = &harness->options.original;
+    double seconds;
+    Outcome outcome = harness_run(harness, &(Subject){copy, original->jvm_args}, 1, &seconds, err);
+    if (outcome_blames_subject(outcome)) {
+        error_add_context(err,
+                          "an unchanged copy of %s does not run as it does; the program must not "
+                          "depend on the folder that its jar is in",
+                          original->jar);
+        return OUTCOME_ERROR;
+    }
+    if (outcome == OUTCOME_OK) {
+        original->jar = copy;
+        harness->original_stamp = stamp_take(copy);
+    }
+    return outcome;
+}
+
 Outcome harness_measure_wall_noise(Harness *harness, Error *err)
 {
     SoloRuns solo = {0};

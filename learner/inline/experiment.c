@@ -5,6 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Writes a jar under the input's name, into a folder of the harness. Returns its path, or NULL. */
+static const char *place_jar(Arena *arena, const Jar *input, const Harness *harness,
+                             const char *folder_name, const void *data, size_t size, Error *err)
+{
+    const char *folder = arena_printf(arena, "%s/%s", harness_scratch(harness), folder_name);
+    const char *path = arena_printf(arena, "%s/%s", folder, basename(input->path));
+    return file_make_folders(folder, err) && file_write_scratch(path, data, size, err) ? path
+                                                                                       : NULL;
+}
+
+bool experiment_copy_original(Arena *arena, const Jar *input, Harness *harness, Error *err)
+{
+    const char *copy = place_jar(arena, input, harness, "original", input->bytes, input->size, err);
+    return copy != NULL && harness_adopt_copy(harness, copy, err) == OUTCOME_OK;
+}
+
 static int hotter_first(const void *first, const void *second)
 {
     const ReplaySite *a = first;
@@ -106,17 +122,15 @@ Outcome experiment_build(Arena *arena, Experiment *experiment, int worker, const
     bool built = encode(experiment, priorities, inlined, &jar, err);
     pthread_mutex_unlock(&experiment->lock);
 
-    const char *original = experiment->input.sites->program->jars[0]->path;
-    const char *slash = strrchr(original, '/');
-    const char *folder =
-        arena_printf(arena, "%s/trial-%d", harness_scratch(experiment->harness), worker);
-    *subject = (Subject){.jar = arena_printf(arena, "%s/%s", folder, slash ? slash + 1 : original)};
-    bool written = built && file_make_folders(folder, err) &&
-                   file_write_scratch(subject->jar, jar.data, jar.size, err);
+    const char *folder = arena_printf(arena, "trial-%d", worker);
+    *subject = (Subject){0};
+    if (built)
+        subject->jar = place_jar(arena, experiment->input.sites->program->jars[0],
+                                 experiment->harness, folder, jar.data, jar.size, err);
     buffer_free(&jar);
     if (!built)
         return OUTCOME_CRASHED;
-    return written ? OUTCOME_OK : OUTCOME_ERROR;
+    return subject->jar != NULL ? OUTCOME_OK : OUTCOME_ERROR;
 }
 
 Outcome experiment_measure(Experiment *experiment, int worker, const double *priorities,

@@ -16,6 +16,9 @@ typedef struct Experiment {
     pthread_mutex_t lock;
 } Experiment;
 
+/* Has the prepared harness time a copy of `input` that lies beside the trials, so that a slower
+ * disk or a class-data archive under the original cannot pass for a gain or a loss. */
+bool experiment_copy_original(Arena *arena, const Jar *input, Harness *harness, Error *err);
 /* Fills an empty buffer with the sites to explore: those that ran and can be inlined. */
 bool experiment_select_sites(const PolicyInput *input, ReplayBuffer *buffer, Error *err);
 /* Borrows all that it is given. Fails if the program lacks one of the buffer's sites. */

@@ -3,6 +3,7 @@
 #include "support/pool.h"
 
 #include <math.h>
+#include <stdatomic.h>
 
 typedef struct Lap {
     Finalist *finalist;
@@ -15,6 +16,7 @@ typedef struct Round {
     const Race *race;
     Lap *laps;
     size_t count;
+    atomic_bool stopped; /* By an outcome that is no finalist's fault. */
 } Round;
 
 Finalist *race_leader(const Race *race)
@@ -32,7 +34,7 @@ Finalist *race_leader(const Race *race)
 /* Laps go round the finalists, so that a slow spell of the machine is shared among them. */
 static Round plan_round(Arena *arena, const Race *race)
 {
-    Round round = {race, ARENA_ARRAY(arena, Lap, RACE_LAPS * race->count), 0};
+    Round round = {race, ARENA_ARRAY(arena, Lap, RACE_LAPS * race->count), 0, false};
     const Finalist *leader = race_leader(race);
     for (size_t i = 0; leader != NULL && i < RACE_LAPS * race->count; i++) {
         Finalist *finalist = &race->finalists[i % race->count];
@@ -44,10 +46,14 @@ static Round plan_round(Arena *arena, const Race *race)
 
 static void run_lap(void *context, size_t index, int worker)
 {
-    const Round *round = context;
+    Round *round = context;
     Lap *lap = &round->laps[index];
+    if (round->stopped) /* It would build a jar in vain, and keep Ctrl-C waiting. */
+        return;
     lap->outcome = round->race->measure(round->race->context, worker, lap->finalist,
                                         &lap->measurement, &lap->err);
+    if (lap->outcome != OUTCOME_OK && !outcome_blames_subject(lap->outcome))
+        round->stopped = true;
 }
 
 static bool score_lap(Arena *arena, const Lap *lap, Error *err)

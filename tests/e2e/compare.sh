@@ -17,6 +17,17 @@ test_json_is_one_object() {
     assert_json stdout '.ci95[0] <= .speedup and .speedup <= .ci95[1]'
 }
 
+test_the_wall_is_read_with_rdtscp_where_that_is_steady() {
+    local expected=clock_gettime
+    local sources=/sys/devices/system/clocksource/clocksource0/available_clocksource
+    if grep -qw rdtscp /proc/cpuinfo && grep -qw nonstop_tsc /proc/cpuinfo &&
+        { [[ ! -r $sources ]] || grep -q tsc $sources; }; then
+        expected=rdtscp
+    fi
+    run "${COMPARE[@]}" --json
+    assert_json stdout ".clock == \"$expected\""
+}
+
 test_duets_print_a_summary() {
     run "${COMPARE[@]}" --timing duet --target c1
     assert_status 0

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2016 # The lines of wrap_java are expanded when the wrapper runs.
 # `train` on real JVMs: its files, resuming, failed trials and bad input.
 
 CALLS=$FIXTURES/calls.jar
@@ -16,6 +17,12 @@ has_two_trials() {
 # The folder's name marks this test's JVMs.
 has_no_jvm() {
     ! pgrep -f -- "-Dmark=$PWD" >/dev/null
+}
+
+# wrap_java LINE: makes ./java, which runs the line first. In it, $jar is the jar to be run.
+wrap_java() {
+    printf '%s\n' '#!/bin/bash' 'jar=${!#}' "$1" 'exec "$JAVA_HOME/bin/java" "$@"' >java
+    chmod +x java
 }
 
 # stop_and_resume SIGNAL STATUS
@@ -101,13 +108,7 @@ test_resuming_another_set_up_is_refused() {
 }
 
 test_wrong_trials_are_recorded_and_never_shipped() {
-    # This java keeps a copy of the last trial that it ran.
-    cat >java <<'END'
-#!/bin/bash
-[[ ${!#} != */trial-* ]] || cp "${!#}" last-trial.jar
-exec "$JAVA_HOME/bin/java" "$@"
-END
-    chmod +x java
+    wrap_java '[[ $jar != */trial-* ]] || cp "$jar" last-trial.jar'
     run "${TRAIN[@]}" --trials 2 --jvm-arg -Dmode=wrong-trials --json --java ./java \
         --whole-program --exclude 'other.**'
     assert_status 0
@@ -121,6 +122,46 @@ END
     assert_contains stderr "inline-learn bisect $CALLS --policy passes-only --decisions out/failed-"
     run bash -c "$(grep '^  inline-learn bisect' stderr | tail -n 1)"
     assert_contains stdout 'Nothing differs' # The program is wrong only in a trial's folder.
+}
+
+# With no flips, the model's choice is that of the trial, and would pass if it ran again.
+test_a_choice_that_crashed_once_is_no_finalist() {
+    wrap_java '[[ $jar != */trial-* || -e crashed ]] || { touch crashed; exit 9; }'
+    TERM=xterm script --quiet --return screen \
+        --command "${TRAIN[*]@Q} --trials 1 --epsilon 0 --java ./java"
+    assert_contains screen 'Trial 1 of 1, none passed'
+    assert_contains out/trials.csv 'failed with exit status 9'
+    assert_json out/summary.json '.trials_failed == 1 and .winner != null'
+    assert_json out/summary.json '[.finalists[].name] == ["passes-only", "heuristic"]'
+}
+
+test_the_original_is_timed_beside_the_trials() {
+    wrap_java 'echo "$jar" >>jars'
+    "${TRAIN[@]}" --trials 1 --java ./java
+    sed -n '/trial-0/,$p' jars | sort -u >timed
+    local trial
+    trial=$(grep trial-0 timed)
+    assert_equal "${trial/trial-0/original}"$'\n'"$trial" "$(cat timed)" 'the jars that were timed'
+}
+
+test_a_program_that_depends_on_its_folder_is_told_so() {
+    wrap_java 'dirname "$jar"'
+    assert_fails 1 'must not depend on the folder' "${TRAIN[@]}" --java ./java
+    assert_lacks stderr 'bug in inline-learn'
+}
+
+test_earlier_results_are_replaced_together_or_not_at_all() {
+    "${TRAIN[@]}" --trials 1
+    echo 'an earlier result' | tee out/{optimized.jar,weights.csv,decisions.csv} >earlier
+    rm out/summary.json
+    mkdir out/summary.json
+    assert_fails 1 out/summary.json "${TRAIN[@]}" --trials 1
+    rm out/experience.db
+    assert_fails 1 'not the trials behind it' "${TRAIN[@]}"
+    local file
+    for file in out/{optimized.jar,weights.csv,decisions.csv}; do
+        assert_same_file earlier "$file"
+    done
 }
 
 # The original sleeps and its copies do not, so by the clock alone the verdict would be `faster`.
@@ -145,6 +186,7 @@ test_a_terminal_gets_one_status_line_and_a_log_plain_lines() {
 test_the_time_limit_ends_the_search() {
     run "${TRAIN[@]}" --trials 100000 --time-limit 1ms --json
     assert_status 0
+    assert_contains stderr 'or the time limit will take about'
     assert_contains stderr 'The time limit ended the search'
     assert_json stdout '.trials < 100000'
 }

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "cli/train_state.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -62,6 +63,18 @@ Test(command, parses_gnu_forms_in_any_order)
     cr_expect_str_eq(call.operands.items[0], "a.jar");
     cr_expect_eq(call.program_args.count, 2);
     cr_expect(command_given(&call, "output") && !command_given(&call, "trials"));
+    arena_destroy(&call.arena);
+}
+
+Test(command, train_has_the_papers_defaults)
+{
+    Invocation call = {0};
+    Error err;
+    cr_assert(command_parse(&call, &train_command, 1, (char *[]){"app.jar"}, &err));
+    const TrainSettings *settings = call.settings;
+    cr_expect_eq(settings->trials, 500);
+    cr_expect_eq(settings->epsilon, 0.125);
+    cr_expect_eq(call.shared.repeats, 3);
     arena_destroy(&call.arena);
 }
 

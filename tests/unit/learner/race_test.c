@@ -7,8 +7,9 @@
 static Outcome measure(void *context, int worker, const Finalist *finalist,
                        Measurement *measurement, Error *err)
 {
-    (void)context;
     (void)worker;
+    if (context != NULL)
+        ++*(int *)context;
     double speedup = finalist->priorities[0];
     if (speedup < 0) {
         error_set(err, "broken");
@@ -38,15 +39,17 @@ Test(race, close_finalists_run_longer_and_a_failed_one_never_wins)
     arena_destroy(&arena);
 }
 
-Test(race, an_interruption_blames_no_finalist)
+Test(race, an_interruption_blames_no_finalist_and_starts_no_further_lap)
 {
     const double outcome = -OUTCOME_INTERRUPTED;
     Finalist finalist = {.priorities = &outcome};
-    Race race = {&finalist, 1, .rounds = 1, .workers = 1, .measure = measure};
+    int laps = 0;
+    Race race = {&finalist, 1, .rounds = 1, .workers = 1, .measure = measure, .context = &laps};
     Arena arena = {0};
     Error err;
     cr_expect_not(race_run(&arena, &race, &err));
     cr_expect_null(finalist.failure);
+    cr_expect_eq(laps, 1);
     arena_destroy(&arena);
 }
 

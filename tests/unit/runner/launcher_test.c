@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 static Run run_script(const char *script, int core, double timeout)
@@ -91,9 +92,19 @@ Test(launcher, names_a_program_that_cannot_start_and_removes_its_scratch)
     free(scratch);
 }
 
-Test(clock, advances_by_at_least_a_sleep)
+/* Both bounds hold however busy the machine is. */
+Test(clock, keeps_pace_with_the_monotonic_clock)
 {
+    struct timespec before;
+    struct timespec after;
+    clock_seconds(); /* Calibrates. */
+    clock_gettime(CLOCK_MONOTONIC, &before);
     double start = clock_seconds();
     usleep(20000);
-    cr_expect_gt(clock_seconds() - start, 0.019);
+    double elapsed = clock_seconds() - start;
+    clock_gettime(CLOCK_MONOTONIC, &after);
+    double around =
+        (double)(after.tv_sec - before.tv_sec) + 1e-9 * (double)(after.tv_nsec - before.tv_nsec);
+    cr_expect_gt(elapsed, 0.019);
+    cr_expect_lt(elapsed, 1.05 * around);
 }
