@@ -103,6 +103,8 @@ Test(sites, live_locals)
     expect("Main.live(III)I>java/lang/Math.abs(I)I#1", ATTRIBUTE_LIVE_LOCALS, 2);
     expect("Main.live(III)I>java/lang/Math.abs(I)I#2", ATTRIBUTE_LIVE_LOCALS, 3);
     expect("Main.liveInHandler(II)I>java/lang/Thread.yield()V#0", ATTRIBUTE_LIVE_LOCALS, 2);
+    /* Only n: the two values of x meet at the loop's head, and nothing reads them. */
+    expect("Main.overwritten(II)I>java/lang/Thread.yield()V#0", ATTRIBUTE_LIVE_LOCALS, 1);
     expect("Main.loops(I)V>java/lang/Thread.yield()V#4", ATTRIBUTE_LIVE_LOCALS, 0);
 }
 
@@ -113,6 +115,8 @@ Test(sites, loop_depth_counts_targets_and_not_edges)
     for (int i = 0; i < 5; i++)
         expect(arena_printf(&arena, "Main.loops(I)V>java/lang/Thread.yield()V#%d", i),
                ATTRIBUTE_LOOP_DEPTH, depths[i]);
+    expect("Main.switchLoop(I)V>java/lang/Thread.yield()V#0", ATTRIBUTE_LOOP_DEPTH, 1);
+    expect("Main.switchLoop(I)V>java/lang/Thread.yield()V#1", ATTRIBUTE_LOOP_DEPTH, 0);
 }
 
 Test(sites, bindings_in_an_open_world)
