@@ -171,7 +171,7 @@ ExitStatus command_usage_error(const Invocation *call, const char *format, ...)
     fputs("inline-learn: ", stderr);
     va_list args;
     va_start(args, format);
-    vfprintf(stderr, format, args);
+    error_vprint(stderr, format, args);
     va_end(args);
     fprintf(stderr, "\nSee 'inline-learn %s --help'.\n", call->command->name);
     return STATUS_USAGE;

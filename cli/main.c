@@ -79,8 +79,10 @@ static ExitStatus dispatch(int count, char *const *words)
         if (strcmp(name, (*command)->name) == 0)
             return help ? run_command(*command, 1, (char *[]){"--help"})
                         : run_command(*command, count - 1, words + 1);
-    fprintf(stderr, "inline-learn: unknown command '%s'%s\nSee 'inline-learn --help'.\n", name,
-            name[0] == '-' ? "; options go after the command" : "");
+    Error err;
+    error_set(&err, "unknown command '%s'%s", name,
+              name[0] == '-' ? "; options go after the command" : "");
+    fprintf(stderr, "inline-learn: %s\nSee 'inline-learn --help'.\n", err.message);
     return STATUS_USAGE;
 }
 

@@ -58,7 +58,7 @@ __attribute__((format(printf, 3, 0))) static void print_line(bool warning, const
     if (warning ? !screen.warnings_muted : !screen.quiet) {
         erase_status();
         fputs(prefix, stderr);
-        vfprintf(stderr, format, args);
+        error_vprint(stderr, format, args);
         fputc('\n', stderr);
     }
     pthread_mutex_unlock(&screen.lock);

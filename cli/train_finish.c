@@ -82,7 +82,7 @@ void train_report_bug(Training *training, const char *what, const char *failure,
     const char *advice =
         decisions_save(path, &decisions, &err) ? advise(training, path) : err.message;
     progress_warn("%s failed, and will not be learned from or chosen: %s\n"
-                  "Unless the program varies by itself, this is a bug in inline-learn; %s",
+                  "  Unless the program varies by itself, this is a bug in inline-learn; %s",
                   what, failure, advice);
     training->bug_reported = true;
     arena_destroy(&arena);

@@ -28,6 +28,15 @@ test_bad_usage() {
     assert_same_file /dev/null stdout
 }
 
+test_messages_pass_no_control_character_to_the_terminal() {
+    local name=$'\e[2J.jar'
+    assert_fails 2 "unknown command '\\x1b[2J.jar'" inline-learn "$name"
+    assert_fails 2 '-o \x1b[2J.jar names a jar' inline-learn sites a.jar -o "$name"
+    cp "$FIXTURES/workload.jar" "$name"
+    run inline-learn compare "$name" "$name" --runs 2 --jvm-arg -Dmode=clock
+    assert_contains stderr 'warning: the output of \x1b[2J.jar varies'
+}
+
 test_a_full_stdout_is_a_failure() {
     assert_fails 1 'cannot write to stdout' bash -c 'inline-learn --version >/dev/full'
 }
