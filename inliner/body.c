@@ -4,26 +4,33 @@
 #include "optimizer/ir/clone.h"
 #include "optimizer/ir/monitors.h"
 
-static bool *find_calls_before_super(Arena *arena, const IrFunction *function)
+static bool *find_constructions(Arena *arena, const IrFunction *function)
 {
-    bool *before = ARENA_ARRAY(arena, bool, function->value_limit);
-    if (!classfile_is_constructor(function->name))
-        return before;
+    bool *amid = ARENA_ARRAY(arena, bool, function->value_limit);
     Arena scratch = {0};
     IrOrder order = ir_order(&scratch, function);
-    bool *constructed = ARENA_ARRAY(&scratch, bool, function->block_limit);
+    int *on_entry = ARENA_ARRAY(&scratch, int, function->block_limit);
+    bool *reached = ARENA_ARRAY(&scratch, bool, function->block_limit);
+    on_entry[function->first->id] = classfile_is_constructor(function->name);
     for (uint32_t position = 0; position < order.count; position++) {
         const IrBlock *block = order.blocks[position];
-        bool done = constructed[block->id];
+        int pending = on_entry[block->id];
+        int fewest = pending;
         IR_EACH_VALUE (value, block) {
-            done |= ir_is_constructor_call(value) && ir_arg(value, 0) == function->first->first;
-            before[value->id] = !done;
+            pending += (value->op == IR_NEW) - ir_is_constructor_call(value);
+            fewest = pending < fewest ? pending : fewest;
+            amid[value->id] = pending > 0;
         }
-        for (uint32_t i = 0; i < block->succs.count; i++)
-            constructed[block->succs.items[i].block->id] |= done;
+        for (uint32_t i = 0; i < block->succs.count; i++) {
+            uint32_t id = block->succs.items[i].block->id;
+            int along = i < block->target_count ? pending : fewest;
+            if (!reached[id] || along < on_entry[id])
+                on_entry[id] = along;
+            reached[id] = true;
+        }
     }
     arena_destroy(&scratch);
-    return before;
+    return amid;
 }
 
 static bool rounds(const IrValue *value)
@@ -50,7 +57,7 @@ const Body *body_create(Arena *arena, const ClassMember *method, const IrFunctio
         .method = method,
         .function = copy,
         .size = size,
-        .before_super = find_calls_before_super(arena, copy),
+        .amid_construction = find_constructions(arena, copy),
         .monitors_paired = ir_monitors_are_paired(copy),
     };
     const IrValue *receiver = copy->is_static ? NULL : copy->first->first;

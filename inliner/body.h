@@ -8,8 +8,8 @@ typedef struct Body {
     const ClassMember *method;
     const IrFunction *function; /* As ir_clone() numbers it. */
     uint32_t size;              /* In bytes of bytecode. */
-    /* By value id: whether `this` is still unconstructed throughout this call. */
-    const bool *before_super;
+    /* By value id: whether some object is still uninitialized throughout this call. */
+    const bool *amid_construction;
     bool jumps_backwards;
     bool uses_receiver;
     bool rounds;       /* Has floating-point operations that strictfp affects. */

@@ -1,5 +1,4 @@
 /* Inlining the chosen calls of one method, and then the chosen calls that this copies into it. */
-#include "inliner/postpone.h"
 #include "inliner/relocation.h"
 #include "inliner/state.h"
 #include "optimizer/ir/cleanup.h"
@@ -27,7 +26,7 @@ typedef struct Origin {
 typedef struct Candidate {
     IrValue *call;
     const Origin *origin; /* NULL for the method's own call. */
-    bool before_super;
+    bool amid_construction;
 } Candidate;
 
 /* What one attempt may do. */
@@ -97,7 +96,7 @@ static void queue_own_calls(Attempt *attempt, const Body *input)
         attempt->outcomes[ranked[i] - own->first_site] = REFUSAL_UNREACHABLE;
         if (call != NULL)
             VEC_PUSH(&attempt->arena, attempt->queue,
-                     (Candidate){call, NULL, input->before_super[call->id]});
+                     (Candidate){call, NULL, input->amid_construction[call->id]});
     }
 }
 
@@ -129,8 +128,8 @@ static uint32_t estimate_growth(const IrValue *call, const SplicePlan *plan)
 
 static Refusal try_body(Attempt *attempt, const Candidate *candidate, const Body *body)
 {
-    CallPlace place = {attempt->method, attempt->function, candidate->call, candidate->before_super,
-                       attempt->terms.may_lock};
+    CallPlace place = {attempt->method, attempt->function, candidate->call,
+                       candidate->amid_construction, attempt->terms.may_lock};
     SplicePlan plan;
     Refusal refusal = legality_of_splice(&attempt->inliner->rules, &place, body, &plan);
     if (refusal != REFUSAL_NONE)
@@ -150,9 +149,9 @@ static Refusal try_body(Attempt *attempt, const Candidate *candidate, const Body
     for (uint32_t i = 0; i < copied.count; i++) {
         const CopiedCall *item = &copied.items[i];
         if (item->call->site != IR_NO_SITE && attempt->inliner->chosen[item->call->site])
-            VEC_PUSH(
-                &attempt->arena, attempt->queue,
-                (Candidate){item->call, origin, item->before_super || candidate->before_super});
+            VEC_PUSH(&attempt->arena, attempt->queue,
+                     (Candidate){item->call, origin,
+                                 item->amid_construction || candidate->amid_construction});
     }
     return REFUSAL_NONE;
 }
@@ -240,7 +239,6 @@ static bool run_attempt(Attempt *attempt, Expansion *expansion)
     }
     bool changed = false;
     ir_tidy(attempt->function);
-    postpone_allocations(attempt->function);
     if (expansion->code == NULL)
         set_outcomes(attempt, expansion, REFUSAL_CALLER_KEPT);
     if (attempt->spliced == 0 ||

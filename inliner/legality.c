@@ -1,6 +1,7 @@
 #include "inliner/legality.h"
 
 #include "inliner/relocation.h"
+#include "optimizer/classfile/frames.h"
 #include "optimizer/ir/monitors.h"
 #include "optimizer/program/hierarchy.h"
 
@@ -167,7 +168,8 @@ Refusal legality_of_splice(const Rules *rules, const CallPlace *place, const Bod
         return REFUSAL_STRICTFP;
     if (writes_final_illegally(body))
         return REFUSAL_FINAL_WRITE;
-    if (body->jumps_backwards && place->before_super)
+    if (body->jumps_backwards && place->amid_construction &&
+        place->host->owner->major_version < FIRST_VERSION_WITH_LOOPS_AMID_CONSTRUCTION)
         return REFUSAL_UNINITIALIZED;
     Refusal refusal = place->call->op == IR_INVOKE_STATIC ? plan_initialization(rules, place, plan)
                                                           : plan_receiver(rules, place, plan);

@@ -10,7 +10,7 @@ typedef struct CallPlace {
     const ClassMember *host;
     const IrFunction *function;
     const IrValue *call;
-    bool before_super;
+    bool amid_construction;
     bool may_lock; /* The host can take on further monitors. */
 } CallPlace;
 

@@ -103,7 +103,7 @@ static void adopt(Splice *work, IrValue *value, const IrValue *original)
             value->op = value->constant->tag == CONSTANT_INTERFACE_METHODREF ? IR_INVOKE_INTERFACE
                                                                              : IR_INVOKE_VIRTUAL;
         VEC_PUSH(work->function->arena, work->copied,
-                 (CopiedCall){value, body->before_super[original->id]});
+                 (CopiedCall){value, body->amid_construction[original->id]});
     }
 }
 

@@ -16,7 +16,7 @@ typedef struct SplicePlan {
 /* The copied values that are calls. */
 typedef struct CopiedCall {
     IrValue *call;
-    bool before_super; /* Within the body. */
+    bool amid_construction; /* Within the body. */
 } CopiedCall;
 
 typedef VEC(CopiedCall) CopiedCalls;

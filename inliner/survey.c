@@ -22,7 +22,7 @@ static void survey_method(void *context, size_t index, int worker)
                 continue;
             const Body *body = inliner->methods[inliner->sites->sites[call->site].target->id].input;
             CallPlace place = {caller->method, caller->function, call,
-                               caller->before_super[call->id], caller->monitors_paired};
+                               caller->amid_construction[call->id], caller->monitors_paired};
             SplicePlan plan;
             inliner->survey[call->site] =
                 body != NULL ? legality_of_splice(&inliner->rules, &place, body, &plan)

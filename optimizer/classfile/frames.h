@@ -5,7 +5,9 @@
 #include "optimizer/classfile/pool_builder.h"
 
 enum {
-    FIRST_VERSION_WITH_FRAMES = 50
+    FIRST_VERSION_WITH_FRAMES = 50,
+    /* Before Java 8, the verifier refused a backward jump while an object was unconstructed. */
+    FIRST_VERSION_WITH_LOOPS_AMID_CONSTRUCTION = 52
 };
 
 /* The first value of each range of frame_type. Chop frames lie just below SAME_FRAME_EXTENDED,

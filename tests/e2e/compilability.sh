@@ -41,6 +41,16 @@ test_an_inlined_loop_is_replaced_on_the_stack() {
     assert_compiles out.jar '%.* Main::callLoop @'
 }
 
+test_a_loop_among_arguments_is_replaced_on_the_stack() {
+    echo 'public class Main { Main(long n) { System.out.println(n); }
+        static long sum(int n) { long s = 0; while (n > 0) s += n--; return s; }
+        public static void main(String[] args) { new Main(sum(args.length + 300000)); } }' >Main.java
+    build_jar in.jar --main Main Main.java
+    inline_all in.jar out.jar
+    assert_compiles out.jar '%.* Main::main @'
+    assert_same_run "$JAVA_HOME" in.jar out.jar
+}
+
 test_the_log_shows_a_refusal() {
     echo 'method relock (Ljava/lang/Object;)I, aload 0, monitorenter, aload 0, monitorenter,
         aload 0, monitorexit, aload 0, monitorexit, iconst_0, ireturn' >relock.txt
@@ -51,8 +61,8 @@ test_the_log_shows_a_refusal() {
 
 test_a_loop_among_arguments_is_inlined_and_compiles() {
     inline_all "$HAZARDS/loops-in-arguments.jar" out.jar
-    javap -c -p -cp out.jar Main >listing
-    ! grep -E 'Method (triangle|count):' listing || fail 'calls are left'
+    javap -c -p -cp out.jar Main Main.Box >listing
+    ! grep -E 'Method (Main.)?(triangle|count):' listing || fail 'calls are left'
     assert_compiles out.jar 'Main::main' -Xcomp
 }
 

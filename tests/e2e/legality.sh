@@ -54,6 +54,12 @@ test_a_check_of_initialization_does_not_cost_the_inlining() {
     assert_reason "$HAZARDS/escape-from-initializer.jar" 'Broken.ask.*>Main.Broken.answer' ''
 }
 
+test_a_loop_among_arguments_needs_a_class_for_java_8() {
+    build_jar 7.jar --main Main --no-warnings --release 7 "$ROOT/tests/hazards/loops-in-arguments/Main.java"
+    assert_reason 7.jar 'Main.nested.*>Main.triangle' uninitialized-object
+    assert_reason "$HAZARDS/loops-in-arguments.jar" 'Main.nested.*>Main.triangle' ''
+}
+
 test_strict_arithmetic_stays_strict() {
     cat >Main.java <<'JAVA'
 class Main {

@@ -1,4 +1,5 @@
 /* What the verifier sees at the start of each block (JVMS 4.10.1). */
+#include "optimizer/classfile/frames.h"
 #include "optimizer/ir/lower/lowering.h"
 #include "support/bitset.h"
 
@@ -19,8 +20,8 @@ static const Pending *add_pending(Lowering *lowering, const Pending *next, const
 
 const Pending *lower_pending_after(Lowering *lowering, const Pending *before, const IrValue *value)
 {
-    if (value->op == IR_NEW) /* An unused object is popped at once. */
-        return lowering->uses[value->id] != NULL ? add_pending(lowering, before, value) : before;
+    if (value->op == IR_NEW)
+        return add_pending(lowering, before, value);
     if (!ir_is_constructor_call(value) || !is_pending(before, ir_arg(value, 0)))
         return before;
     const Pending *found = before;
@@ -60,7 +61,8 @@ static bool check_edge(const Lowering *lowering, const LowBlock *from, uint32_t 
     IrEdge edge = from->block->succs.items[successor];
     if (pending == NULL)
         return true;
-    if (successor < from->block->target_count && lower_block(lowering, edge.block) <= from)
+    if (successor < from->block->target_count && lower_block(lowering, edge.block) <= from &&
+        lowering->method->owner->major_version < FIRST_VERSION_WITH_LOOPS_AMID_CONSTRUCTION)
         return error_set(lowering->err, "jumps backwards with an uninitialized object");
     IR_EACH_PHI (phi, edge.block) {
         if (is_pending(pending, ir_arg(phi, edge.index)))
@@ -220,7 +222,6 @@ bool lower_trace_frames(Lowering *lowering)
         trace_stack(&trace, &lowering->blocks[index]);
     if (lowering->max_stack > LOWER_LIMIT)
         return error_set(lowering->err, "needs more than %d stack slots", LOWER_LIMIT);
-    lowering->uses = ir_uses(lowering->arena, lowering->function);
     return trace_pending(lowering);
 }
 

@@ -3,7 +3,6 @@
 #define OPTIMIZER_IR_LOWER_LOWERING_H
 #include "optimizer/classfile/frames.h"
 #include "optimizer/ir/cfg.h"
-#include "optimizer/ir/uses.h"
 #include "optimizer/program/program.h"
 
 enum {
@@ -97,7 +96,6 @@ typedef struct Lowering {
     uint32_t block_count;
     uint32_t *block_index; /* By block id. */
     IrDominators dominators;
-    const IrUse **uses; /* By value id. */
     VEC(Variable *) variables;
     Variable **variable_of; /* By value id; NULL for a value that stays on the stack. */
     uint32_t point_count;

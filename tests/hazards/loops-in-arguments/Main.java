@@ -1,4 +1,4 @@
-// Hazard: a loop inlined among a constructor's arguments needs the object allocated after it, but its class initialized before.
+// Hazard: a loop inlined among a constructor's arguments runs while the object, or `this`, is unconstructed.
 public class Main {
     static class Box {
         final Object inner;
@@ -8,6 +8,7 @@ public class Main {
             this.inner = inner;
             this.value = value;
         }
+        Box(int n) { this(new Box(null, triangle(n)), triangle(n - 1)); }
         @Override public String toString() { return "[" + inner + "," + value + "]"; }
     }
 
@@ -21,7 +22,7 @@ public class Main {
         Broken(int value) {}
     }
 
-    private static int count(int n) {
+    static int count(int n) {
         int sum = 0;
         for (int i = 1; i <= n; i++) {
             System.out.println("step " + i);
@@ -30,7 +31,7 @@ public class Main {
         return sum;
     }
 
-    private static int triangle(int n) {
+    static int triangle(int n) {
         int sum = 0;
         while (n > 0) sum += n--;
         return sum;
@@ -56,6 +57,7 @@ public class Main {
     }
 
     public static void main(String[] args) {
+        System.out.println(new Box(args.length + 2));
         System.out.println(nested(args.length + 2));
         System.out.println(guarded(args.length + 7));
         System.out.println(locked(args.length + 3));

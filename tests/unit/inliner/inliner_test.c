@@ -88,9 +88,7 @@ Test(inliner, gives_a_reason_for_each_refusal)
     long delegation = sites_find(sites, "Main$Point.<init>()V>Main$Point.<init>(I)V#0");
     long lookup =
         sites_find(sites, "Main.lookup()Ljava/lang/Object;>other/Far.lookup()Ljava/lang/Object;#0");
-    long before_super = sites_find(sites, "Main$Point.<init>(S)V>Main.sum(I)I#0");
-    cr_assert(delegation >= 0 && lookup >= 0 && before_super >= 0);
-    cr_expect_eq(inliner_survey(inliner)[before_super], REFUSAL_UNINITIALIZED);
+    cr_assert(delegation >= 0 && lookup >= 0);
     cr_expect_eq(inliner_survey(inliner)[delegation], REFUSAL_NONE);
     cr_expect_eq(inliner_survey(inliner)[lookup], REFUSAL_CALLER_SENSITIVE);
 }
