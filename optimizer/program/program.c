@@ -7,28 +7,13 @@
 #include "optimizer/program/escape.h"
 #include "optimizer/program/exclude.h"
 #include "optimizer/program/hierarchy.h"
-#include "optimizer/program/loader.h"
+#include "optimizer/program/screen.h"
 #include "support/file.h"
 #include "support/pool.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    LARGE_INPUT = 64 << 20 /* Bytes of classes. */
-};
-
-/* A class file in one of the input's jars. */
-typedef struct InputEntry {
-    uint32_t jar_index, entry_index;
-    Symbol stored_name; /* Its path below the classes' folder, without ".class". */
-    bool outside;       /* Of that folder, as the launcher of a Spring Boot jar is. */
-    bool known_malformed;
-    unsigned version;
-    ClassFile *file;
-    const char *error; /* Why there is no `file`. */
-} InputEntry;
 
 typedef struct Input {
     Program *program;
@@ -129,27 +114,6 @@ static bool open_surroundings(Program *program, const ProgramOptions *options, E
                           options->class_path, err);
 }
 
-static void read_entry(const Input *input, InputEntry *entry, Arena *arena)
-{
-    const Jar *jar = input->program->jars[entry->jar_index];
-    const JarEntry *stored = &jar->entries[entry->entry_index];
-    Error err;
-    const uint8_t *bytes = jar_read(arena, jar, stored, &err);
-    if (bytes == NULL) {
-        entry->error = arena_strdup(arena, err.message);
-        return;
-    }
-    entry->version = classfile_version(bytes, stored->size);
-    entry->file = classfile_parse(arena, bytes, stored->size, &err);
-    if (entry->file == NULL)
-        entry->error = arena_printf(arena, "%s: %s: %s", jar->path, stored->name, err.message);
-}
-
-static bool is_malformed(const InputEntry *entry)
-{
-    return entry->file == NULL && entry->version <= CLASS_NEWEST_VERSION;
-}
-
 /* Only the first failure is reported, so no later entry is worth its time and memory. */
 static void parse_entry(void *context, size_t index, int worker)
 {
@@ -157,45 +121,8 @@ static void parse_entry(void *context, size_t index, int worker)
     InputEntry *entry = &input->entries.items[index];
     if (index > input->failed_index)
         return;
-    read_entry(input, entry, &input->program->loader->worker_arenas[worker]);
-    if (is_malformed(entry))
+    if (!screen_read_entry(&input->program->loader->worker_arenas[worker], input->program, entry))
         input->failed_index = index;
-}
-
-static void check_entry(void *context, size_t index, int worker)
-{
-    (void)worker;
-    Input *input = context;
-    InputEntry entry = input->entries.items[index];
-    if (index > input->failed_index)
-        return;
-    Arena scratch = {0};
-    read_entry(input, &entry, &scratch);
-    if (is_malformed(&entry)) {
-        input->entries.items[index].known_malformed = true;
-        input->failed_index = index;
-    }
-    arena_destroy(&scratch);
-}
-
-/* Reads a large input once without keeping it, so that refusing it takes little memory. */
-static bool check_large_input(Input *input, Error *err)
-{
-    uint64_t size = 0;
-    for (uint32_t i = 0; i < input->entries.count; i++) {
-        const InputEntry *entry = &input->entries.items[i];
-        size += input->program->jars[entry->jar_index]->entries[entry->entry_index].size;
-    }
-    if (size > LARGE_INPUT)
-        pool_run(input->program->loader->worker_count, input->entries.count, check_entry, input);
-    for (uint32_t i = 0; i < input->entries.count; i++) {
-        InputEntry *entry = &input->entries.items[i];
-        if (entry->known_malformed) {
-            read_entry(input, entry, input->arena);
-            return error_set(err, "%s", entry->error);
-        }
-    }
-    return true;
 }
 
 static bool is_version(const InputEntry *entry)
@@ -319,10 +246,8 @@ static bool link_classes(Input *input, Error *err)
     VEC(const ClassMember *) methods = {0};
     for (uint32_t i = 0; i < input->classes.count; i++) {
         const ProgramClass *type = input->classes.items[i];
-        const Jar *jar = program->jars[type->jar_index];
         if (loader_load(program->loader, type->file->name) == NULL)
-            return error_set(err, "%s: %s: its supertypes form a cycle", jar->path,
-                             jar->entries[type->entry_index].name);
+            return screen_fail_for_cycle(program->jars[type->jar_index], type->entry_index, err);
         for (uint32_t j = 0; j < type->file->method_count; j++) {
             type->file->methods[j].id = methods.count;
             VEC_PUSH(input->arena, methods, &type->file->methods[j]);
@@ -378,8 +303,8 @@ static void find_missing(Program *program)
 static bool load_input(Program *program, const ProgramOptions *options, Error *err)
 {
     Input input = {.program = program, .arena = &program->loader->arena, .failed_index = SIZE_MAX};
-    if (!open_jars(&input, options, err) || !check_large_input(&input, err) ||
-        !open_surroundings(program, options, err))
+    if (!open_jars(&input, options, err) || !open_surroundings(program, options, err) ||
+        !screen_input(program, input.entries.items, input.entries.count, err))
         return false;
     pool_run(program->loader->worker_count, input.entries.count, parse_entry, &input);
     if (!define_classes(&input, err))

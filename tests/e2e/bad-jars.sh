@@ -122,9 +122,13 @@ test_a_bad_class_after_many_good_ones_takes_little_memory() {
         head -c 15M /dev/zero
     } >A.class
     repeated_jar in.jar 80 A.class A%.class
+    cp in.jar cycle.jar
     head -c 40 A.class >Last.class
     zip -q in.jar Last.class
     refused in.jar 'in.jar: Last.class: at offset'
+    LC_ALL=C sed 's|\x10java/lang/Object|\x01A|' -i A.class
+    zip -q cycle.jar A.class
+    refused cycle.jar 'cycle.jar: A.class: its supertypes form a cycle'
 }
 
 test_a_huge_manifest_takes_little_memory() {
