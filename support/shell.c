@@ -31,3 +31,39 @@ void shell_append(Buffer *command, const char *word)
     }
     buffer_u1(command, '\'');
 }
+
+/* Reads up to the closing `quote`, and returns what follows it, or NULL if there is none. */
+static const char *read_quoted(const char *text, char quote, char **out)
+{
+    for (; *text != quote; text++) {
+        if (*text == '\0')
+            return NULL;
+        if (quote == '"' && text[0] == '\\' && text[1] != '\0' && strchr("$`\"\\", text[1]) != NULL)
+            text++;
+        *(*out)++ = *text;
+    }
+    return text + 1;
+}
+
+bool shell_split(Arena *arena, const char *text, ShellWords *words, Error *err)
+{
+    static const char blanks[] = " \t\r\n";
+    *words = (ShellWords){0};
+    char *out = ARENA_ARRAY(arena, char, strlen(text) + 1);
+    while (*(text += strspn(text, blanks)) != '\0') {
+        VEC_PUSH(arena, *words, out);
+        while (*text != '\0' && strchr(blanks, *text) == NULL) {
+            char next = *text++;
+            if (next == '\'' || next == '"')
+                text = read_quoted(text, next, &out);
+            else if (next == '\\' && *text != '\0')
+                *out++ = *text++;
+            else
+                *out++ = next;
+            if (text == NULL)
+                return error_set(err, "a %c is never closed", next);
+        }
+        *out++ = '\0';
+    }
+    return true;
+}

@@ -24,3 +24,27 @@ Test(shell, quotes_what_a_shell_would_interpret)
     expect_command("echo", "it's", "echo 'it'\\''s'");
     expect_command("a=b", "~", "'a=b' '~'");
 }
+
+static void expect_words(const char *text, const char *expected)
+{
+    Arena arena = {0};
+    ShellWords words;
+    Error err;
+    const char *found = err.message;
+    if (shell_split(&arena, text, &words, &err))
+        found = "";
+    for (uint32_t i = 0; found != err.message && i < words.count; i++)
+        found = arena_printf(&arena, "%s[%s]", found, words.items[i]);
+    cr_expect_str_eq(found, expected);
+    arena_destroy(&arena);
+}
+
+Test(shell, splits_as_a_shell_does_and_expands_nothing)
+{
+    expect_words(" \t", "");
+    expect_words(" a  $(id) * ~", "[a][$(id)][*][~]");
+    expect_words("'a b'c '' \"\" d\\ e", "[a bc][][][d e]");
+    expect_words("'it'\\''s' '\\' \"\\\"\\n\\\\\"", "[it's][\\][\"\\n\\]");
+    expect_words("a 'b", "a ' is never closed");
+    expect_words("\"a\\\"", "a \" is never closed");
+}
