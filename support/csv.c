@@ -210,10 +210,27 @@ static bool check_end_mark(const Reader *reader, Error *err)
                     END_MARK_KEY, END_MARK_REACHED, promise->line);
 }
 
+static int fold_letter(char letter)
+{
+    if (letter == ' ' || letter == '-')
+        return '_';
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+/* People write eval_args as "Eval Args" too. */
+static bool is_same_name(const char *first, const char *second)
+{
+    for (; fold_letter(*first) == fold_letter(*second); first++, second++) {
+        if (*first == '\0')
+            return true;
+    }
+    return false;
+}
+
 static int find_field(const CsvRow *row, const char *text)
 {
     for (uint32_t i = 0; i < row->count; i++) {
-        if (strcasecmp(row->fields[i], text) == 0)
+        if (is_same_name(row->fields[i], text))
             return (int)i;
     }
     return -1;

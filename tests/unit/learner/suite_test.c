@@ -43,7 +43,7 @@ Test(suite_file, takes_paths_from_its_own_folder)
 Test(suite_file, reads_the_same_after_a_spreadsheet)
 {
     scratch_write("\xef\xbb\xbf\"# Programs; of a study.\";;;;\r\n"
-                  "Main;JAR;Name;Eval_Args;Args\r\n"
+                  "Main;JAR;Name;Eval Args;Args\r\n"
                   ";;;;\r\n"
                   "app.Main;a.jar;markup;40;--title 'a, b' 1.5\r\n"
                   ";/opt/sat.jar;sat;;8\r\n");
