@@ -2,8 +2,9 @@ import other.Shelf;
 
 // Hazard: cloning an array needs access to its element class, which reflection must still report as private.
 public class Main {
+    static String describe(Object[] items) { return items.length + " " + items.getClass().getModifiers(); }
+
     public static void main(String[] args) {
-        Object[] copy = new Shelf().copy();
-        System.out.println(copy.length + " " + copy.getClass().getModifiers());
+        System.out.println(describe(new Shelf().copy()));
     }
 }
