@@ -75,7 +75,7 @@ test_a_method_dense_in_calls_still_compiles_with_profiling() {
         echo '; } @interface DontInline {} @DontInline static int dense(String s, int i) {'
         printf 'i = at(s, i);%.0s' {1..40}
         echo 'return i; } public static void main(String[] args) {'
-        echo 'for (int i = 0; i < 1000; i++) dense("\0", 0); } }'
+        echo 'for (int i = 0; i < 1000; i++) dense(new String(new char[1]), 0); } }'
     } >Main.java
     build_jar dense.jar --main Main Main.java
     inline_all dense.jar out.jar
