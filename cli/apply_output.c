@@ -95,6 +95,13 @@ static bool spares_options(Invocation *call, const char *written, Error *err)
     return true;
 }
 
+/* The libraries that wildcards and manifests name are known only once they are open. */
+static bool spares_libraries(const Program *program, const char *written, Error *err)
+{
+    return !program_has_library(program, written) ||
+           error_set(err, "writing %s would replace a library of the program", written);
+}
+
 static bool check_mapping(Invocation *call, const char *mapping, Error *err)
 {
     for (uint32_t i = 0; i < call->operands.count; i++) {
@@ -143,7 +150,8 @@ static bool write_mapping(const char *path, const ApplyJob *job, FileBatch *batc
 {
     Buffer text = {0};
     size_t unmapped = job->keeps_input ? 0 : inliner_write_mapping(job->input.inliner, &text);
-    bool ok = file_batch_add(batch, path, NULL, buffer_text(&text), text.size, err);
+    bool ok = spares_libraries(job->program, path, err) &&
+              file_batch_add(batch, path, NULL, buffer_text(&text), text.size, err);
     buffer_free(&text);
     if (ok && unmapped > 0)
         progress_warn("%zu places in inlined code have the line of their call and no mapping, "
@@ -161,7 +169,8 @@ bool apply_output_write(Invocation *call, const ApplyJob *job, FileBatch *batch,
         Buffer written = {0};
         ok = job->keeps_input ? jar_write(input, NULL, &written, err)
                               : inliner_write(job->input.inliner, i, &written, err);
-        ok = ok && write_one(call, input, &written, batch, err);
+        ok = ok && spares_libraries(job->program, output_path(call, input->path), err) &&
+             write_one(call, input, &written, batch, err);
         *bytes_out += written.size;
         buffer_free(&written);
     }

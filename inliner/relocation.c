@@ -22,10 +22,14 @@ static bool is_native(const Move *move, const Constant *constant)
 static bool is_safe_to_mention(const Move *move, Symbol name)
 {
     const Program *program = move->rules->program;
-    if (name == NULL || hierarchy_loads_with(program, name, move->host))
+    Symbol innermost = name != NULL && name[0] == '[' ? descriptor_innermost_class(name) : name;
+    if (innermost == NULL)
         return true;
-    const ProgramClass *type = program_class(program, name);
-    return type != NULL && hierarchy_is_subtype(move->host, type);
+    const ProgramClass *type = program_class(program, innermost);
+    if (hierarchy_loads_with(program, innermost, move->host) &&
+        rules_jar_sees(move->rules, move->host, type))
+        return true;
+    return hierarchy_is_subtype(move->host, type);
 }
 
 static bool is_descriptor_safe(const Move *move, const char *descriptor)

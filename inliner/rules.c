@@ -47,6 +47,24 @@ static void study_class(Rules *rules, const ProgramClass *type)
     }
 }
 
+static void find_named_jars(Rules *rules, const ProgramClass *type)
+{
+    bool *names = rules->jar_names + type->jar_index * rules->program->jar_count;
+    for (uint32_t i = 1; i < type->file->constant_count; i++) {
+        const Constant *constant = &type->file->constants[i];
+        const ProgramClass *named =
+            constant->tag == CONSTANT_CLASS ? program_class(rules->program, constant->text) : NULL;
+        if (named != NULL && named->origin == ORIGIN_INPUT)
+            names[named->jar_index] = true;
+    }
+}
+
+bool rules_jar_sees(const Rules *rules, const ProgramClass *host, const ProgramClass *type)
+{
+    return type->origin != ORIGIN_INPUT || type->jar_index == host->jar_index ||
+           rules->jar_names[host->jar_index * rules->program->jar_count + type->jar_index];
+}
+
 void rules_init(Rules *rules, const SiteTable *sites)
 {
     const Program *program = sites->program;
@@ -62,6 +80,9 @@ void rules_init(Rules *rules, const SiteTable *sites)
     rules->opted_out = ARENA_ARRAY(&rules->arena, bool, program->method_count);
     for (size_t i = 0; i < program->class_count; i++)
         study_class(rules, program->classes[i]);
+    rules->jar_names = ARENA_ARRAY(&rules->arena, bool, program->jar_count * program->jar_count);
+    for (size_t i = 0; program->jar_count > 1 && i < program->class_count; i++)
+        find_named_jars(rules, program->classes[i]);
     /* On the module path, any jar can be a module; one with a descriptor may hide packages. */
     for (size_t i = 0; i < program->jar_count; i++)
         rules->is_module[i] = access_is_module(program->jars[i]);

@@ -19,10 +19,14 @@ typedef struct Rules {
     Sensitivity *sensitivity;
     ClassHandles *handles; /* By ProgramClass.id. */
     bool *is_module;       /* By jar. */
+    bool *jar_names;       /* By jar, twice: whether the first names a class of the second. */
     bool *opted_out;       /* By ClassMember.id: annotated as not to be inlined. */
 } Rules;
 
 /* Borrows `sites`. */
 void rules_init(Rules *rules, const SiteTable *sites);
 void rules_free(Rules *rules);
+/* Whether the jar of `host` is sure to come with that of `type`, if that is in the
+ * input. A library may be loaded without its clients, or by their parent loader. */
+bool rules_jar_sees(const Rules *rules, const ProgramClass *host, const ProgramClass *type);
 #endif

@@ -214,3 +214,12 @@ ClassFile *classfile_parse(Arena *arena, const uint8_t *bytes, size_t size, Erro
             return NULL;
     return check_bootstrap_indices(&reader.in, file) ? file : NULL;
 }
+
+bool classfile_same_supertypes(const ClassFile *first, const ClassFile *second)
+{
+    bool same = first->super_name == second->super_name &&
+                first->interface_count == second->interface_count;
+    for (uint32_t i = 0; same && i < first->interface_count; i++)
+        same = first->interfaces[i] == second->interfaces[i];
+    return same;
+}

@@ -118,6 +118,8 @@ ClassFile *classfile_parse(Arena *arena, const uint8_t *bytes, size_t size, Erro
 /* The major version, or 0 if the bytes do not start like a class file. */
 unsigned classfile_version(const uint8_t *bytes, size_t size);
 
+/* Whether both name the same superclass, and the same interfaces in the same order. */
+bool classfile_same_supertypes(const ClassFile *first, const ClassFile *second);
 /* The entry at `index`, or NULL if there is none. */
 const Constant *classfile_constant(const ClassFile *file, uint32_t index);
 /* Members that the class itself declares, or NULL. */

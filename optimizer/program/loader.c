@@ -143,12 +143,24 @@ static void link_interfaces(ProgramLoader *loader, ProgramClass *type)
         inherit_superinterfaces(loader, type, type->super);
 }
 
+/* A version that could not be parsed is listed as the class's own file. */
+static bool keeps_its_supertypes(const ProgramClass *type)
+{
+    for (uint32_t i = 0; i < type->versions.count; i++) {
+        const ClassFile *version = type->versions.items[i];
+        if (version == type->file || !classfile_same_supertypes(type->file, version))
+            return false;
+    }
+    return true;
+}
+
 static void finish_linking(ProgramLoader *loader, ProgramClass *type)
 {
     const ClassFile *file = type->file;
     type->complete = file->super_name != NULL || file->name == loader->object_name;
-    type->self_contained = type->complete && (type->origin == ORIGIN_INPUT ||
-                                              image_is_in_base(loader->image, file->name));
+    type->self_contained =
+        type->complete && keeps_its_supertypes(type) &&
+        (type->origin == ORIGIN_INPUT || image_is_in_base(loader->image, file->name));
     type->first_version = type->origin == ORIGIN_JDK
                               ? releases_first_version(&loader->releases, file)
                               : file->major_version;

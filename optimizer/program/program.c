@@ -348,3 +348,14 @@ const ProgramClass *program_owner(const Program *program, const ClassMember *mem
 {
     return loader_load(program->loader, member->owner->name);
 }
+
+bool program_has_library(const Program *program, const char *path)
+{
+    const Libraries *libraries = &program->loader->libraries;
+    for (uint32_t i = 0; i < libraries->list.count; i++) {
+        const Library *library = &libraries->list.items[i];
+        if (library->jar != NULL && !library->is_input && file_is_same(library->path, path))
+            return true;
+    }
+    return false;
+}

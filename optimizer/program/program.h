@@ -19,7 +19,8 @@ typedef struct ProgramClass {
     const struct ProgramClass *super;       /* NULL for Object, and if it is missing. */
     const struct ProgramClass **interfaces; /* Like file->interfaces; NULL where one is missing. */
     bool complete;                          /* Every supertype, near or far, was found. */
-    bool self_contained;     /* And it and they all come from the input or java.base. */
+    /* And it and they all come from the input or java.base, and no version has other supertypes. */
+    bool self_contained;
     bool init_runs_or_fails; /* Initializing it may run code of its own, or fail to link it. */
     bool init_escapes;       /* Its static initializer may let others see it unfinished. */
     bool has_defaults; /* An interface that is initialized with the classes that implement it. */
@@ -73,6 +74,8 @@ void program_free(Program *program);
 const ProgramClass *program_class(const Program *program, Symbol name);
 /* The class that declares `member`. */
 const ProgramClass *program_owner(const Program *program, const ClassMember *member);
+/* Whether the file at `path` is a library that was opened, by whatever name. */
+bool program_has_library(const Program *program, const char *path);
 
 static inline bool program_is_interface(const ProgramClass *type)
 {

@@ -23,15 +23,6 @@ static const ClassMember *find_in_file(const Search *search, const ClassFile *fi
     return classfile_field(file, search->name, search->descriptor);
 }
 
-static bool have_same_supertypes(const ClassFile *first, const ClassFile *second)
-{
-    bool same = first->super_name == second->super_name &&
-                first->interface_count == second->interface_count;
-    for (uint32_t i = 0; same && i < first->interface_count; i++)
-        same = first->interfaces[i] == second->interfaces[i];
-    return same;
-}
-
 static const ClassMember *find_declared(Search *search, const ProgramClass *type)
 {
     const ClassMember *member = find_in_file(search, type->file);
@@ -41,7 +32,7 @@ static const ClassMember *find_declared(Search *search, const ProgramClass *type
         if (member != NULL)
             search->doubtful |= other == NULL || other->access_flags != member->access_flags;
         else
-            search->doubtful |= other != NULL || !have_same_supertypes(type->file, version);
+            search->doubtful |= other != NULL || !classfile_same_supertypes(type->file, version);
     }
     return member;
 }
