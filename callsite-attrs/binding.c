@@ -52,7 +52,28 @@ void binding_find(const SiteTable *table, CallSite *site, Symbol exact)
     } else if (named != NULL && receiver != NULL && hierarchy_is_subtype(receiver, named)) {
         bind(program, site, BINDING_EXACT, receiver, resolve_select(program, receiver, resolved));
     } else if (table->whole_program) {
-        site->target = world_sole_target(table->world, site->reference);
+        site->target = world_sole_target(table->world, named, resolved);
         site->binding = site->target != NULL ? BINDING_HIERARCHY : BINDING_VIRTUAL;
     }
+    site->likely = site->target;
+}
+
+const ClassMember *binding_for_class(const SiteTable *table, const CallSite *site,
+                                     const ProgramClass *type, bool exact)
+{
+    const Program *program = table->program;
+    if (type == NULL || type->origin != ORIGIN_INPUT || !type->self_contained || type->frozen ||
+        site->opcode == OP_INVOKESPECIAL || site->opcode == OP_INVOKESTATIC ||
+        !hierarchy_is_subtype(type, program_class(program, site->reference->text)))
+        return NULL;
+    const ClassMember *target = resolve_select(program, type, site->resolved);
+    bool is_settled = exact || (type->file->access_flags & ACC_FINAL) ||
+                      (target != NULL && (target->access_flags & ACC_FINAL));
+    if (!is_settled)
+        target =
+            table->whole_program ? world_sole_target(table->world, type, site->resolved) : NULL;
+    return target != NULL && program_owner(program, target)->origin == ORIGIN_INPUT &&
+                   is_stable(program, type, target)
+               ? target
+               : NULL;
 }

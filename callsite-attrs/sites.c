@@ -16,7 +16,6 @@ typedef struct Survey {
     SiteTable *table;
     Arena *arenas;   /* By worker. */
     SiteList *lists; /* By method id. */
-    uint32_t *calls; /* By method id: its sites that count. */
 } Survey;
 
 static IrFunction *lift_and_propagate(Arena *arena, const Program *program,
@@ -103,7 +102,7 @@ static void gather(const Survey *survey)
 
 static const ClassMember *callee_of(const CallSite *site)
 {
-    return site->target != NULL ? site->target : site->resolved;
+    return site->likely != NULL ? site->likely : site->resolved;
 }
 
 const ClassMember *sites_input_callee(const SiteTable *table, const CallSite *site)
@@ -125,39 +124,43 @@ static uint32_t *caller_count(Arena *arena, Table *counts, const ClassMember *ca
     return count;
 }
 
-static void set_sizes(const Survey *survey, CallSite *site)
+void sites_measure_callee(const SiteTable *table, CallSite *site)
 {
-    const SiteTable *table = survey->table;
     const ClassMember *callee = sites_input_callee(table, site);
     double *attributes = site->attributes;
     if (callee != NULL) {
         attributes[ATTRIBUTE_CALLEE_SIZE] = table->methods[callee->id].statements;
-        attributes[ATTRIBUTE_CALLEE_SITES] = survey->calls[callee->id];
+        attributes[ATTRIBUTE_CALLEE_SITES] = table->methods[callee->id].calls;
     }
-    double caller_size = table->methods[site->caller->id].statements;
-    attributes[ATTRIBUTE_CALLER_SIZE] = caller_size;
-    attributes[ATTRIBUTE_CALLER_SITES] = survey->calls[site->caller->id];
+    double caller_size = attributes[ATTRIBUTE_CALLER_SIZE];
     attributes[ATTRIBUTE_EXPANSION] =
         caller_size > 0 ? (attributes[ATTRIBUTE_CALLEE_SIZE] + caller_size) / caller_size : 1;
-    attributes[ATTRIBUTE_ARGUMENTS] = descriptor_parameter_count(site->reference->descriptor);
+}
+
+static void set_sizes(const SiteTable *table, CallSite *site)
+{
+    const MethodSites *caller = &table->methods[site->caller->id];
+    site->attributes[ATTRIBUTE_CALLER_SIZE] = caller->statements;
+    site->attributes[ATTRIBUTE_CALLER_SITES] = caller->calls;
+    site->attributes[ATTRIBUTE_ARGUMENTS] = descriptor_parameter_count(site->reference->descriptor);
+    sites_measure_callee(table, site);
 }
 
 /* The attributes that need more than one method. */
-static void relate(const Survey *survey, Arena *arena)
+static void relate(SiteTable *table, Arena *arena)
 {
-    SiteTable *table = survey->table;
     Table callers = {0};
     for (size_t i = 0; i < table->count; i++) {
         const CallSite *site = &table->sites[i];
         if (!site->reachable && table->methods[site->caller->id].lift_error == NULL)
             continue;
-        survey->calls[site->caller->id]++;
+        table->methods[site->caller->id].calls++;
         if (callee_of(site) != NULL)
             ++*caller_count(arena, &callers, callee_of(site));
     }
     for (size_t i = 0; i < table->count; i++) {
         CallSite *site = &table->sites[i];
-        set_sizes(survey, site);
+        set_sizes(table, site);
         site->attributes[ATTRIBUTE_CALLEE_CALLERS] =
             *caller_count(arena, &callers, callee_of(site));
     }
@@ -178,11 +181,10 @@ SiteTable *sites_create(const Program *program, bool whole_program, int threads)
     };
     Arena scratch = {0};
     Survey survey = {table, ARENA_ARRAY(&scratch, Arena, threads),
-                     ARENA_ARRAY(&scratch, SiteList, program->method_count),
-                     ARENA_ARRAY(&scratch, uint32_t, program->method_count)};
+                     ARENA_ARRAY(&scratch, SiteList, program->method_count)};
     pool_run(threads, program->method_count, survey_method, &survey);
     gather(&survey);
-    relate(&survey, &scratch);
+    relate(table, &scratch);
     for (int i = 0; i < threads; i++)
         arena_destroy(&survey.arenas[i]);
     arena_destroy(&scratch);

@@ -29,6 +29,9 @@ const Option apply_options[] = {
     {"max-stale", 0, OPTION_NUMBER, FIELD(max_stale), "PCT", .max = 100,
      .help = "Exit with 3 if more than PCT percent of the decisions, or of the profile, match "
              "nothing in the jar."},
+    {"max-growth", 0, OPTION_NUMBER, FIELD(max_growth), "PCT", .max = 100000,
+     .help = "Let the bytecode grow by at most PCT percent; 0 is no limit. Default: 5 for the "
+             "learned policy, and else none."},
     {"exclude-site", 0, OPTION_LIST, FIELD(excluded_sites), "ID",
      .help = "Never inline this site; may be repeated."},
     {"disable-pass", 0, OPTION_LIST, FIELD(disabled_passes), "NAME",
@@ -95,7 +98,7 @@ static bool find_training_files(Invocation *call, Error *err)
 
 static bool adopt_setup(Invocation *call, ApplyJob *job, Error *err)
 {
-    const ApplySettings *settings = call->settings;
+    ApplySettings *settings = call->settings;
     const DecisionSetup *setup = &job->decisions.setup;
     SharedOptions *shared = &call->shared;
     if (!job->decisions.has_setup)
@@ -103,6 +106,8 @@ static bool adopt_setup(Invocation *call, ApplyJob *job, Error *err)
                          "%s has lost its `# verdict:` line; train again, or give the file to "
                          "--decisions",
                          settings->decisions);
+    if (!command_given(call, "max-growth"))
+        settings->max_growth = setup->max_growth;
     shared->whole_program |= setup->whole_program;
     if (shared->class_path == NULL)
         shared->class_path = setup->class_path;
@@ -147,7 +152,9 @@ static bool read_model(Invocation *call, ApplyJob *job, Error *err)
 
 static bool read_files(Invocation *call, ApplyJob *job, Error *err)
 {
-    const ApplySettings *settings = call->settings;
+    ApplySettings *settings = call->settings;
+    if (!command_given(call, "max-growth") && settings->policy == POLICY_LEARNED)
+        settings->max_growth = POLICY_DEFAULT_GROWTH;
     if ((settings->from != NULL && !find_training_files(call, err)) || !read_model(call, job, err))
         return false;
     if (settings->decisions == NULL)
@@ -161,7 +168,7 @@ static bool read_files(Invocation *call, ApplyJob *job, Error *err)
     return true;
 }
 
-static bool load_program(Invocation *call, const InlinerOptions *options, ApplyJob *job, Error *err)
+static bool load_program(Invocation *call, ApplyJob *job, Error *err)
 {
     Jvm jvm;
     if (!jvm_find(&call->arena, call->shared.java, &jvm, err))
@@ -170,7 +177,6 @@ static bool load_program(Invocation *call, const InlinerOptions *options, ApplyJ
     if (job->program == NULL)
         return false;
     job->input.sites = inputs_create_sites(call, job->program);
-    job->input.inliner = inliner_create(job->input.sites, options);
     return true;
 }
 
@@ -194,21 +200,28 @@ static bool count_stale(const Invocation *call, ApplyJob *job, const char *path,
     return true;
 }
 
-static ExitStatus choose_sites(Invocation *call, ApplyJob *job, Error *err)
+/* Receivers are guessed only for those who ask for sites whatever their worth. */
+static ExitStatus observe(Invocation *call, ApplyJob *job, Error *err)
 {
     const ApplySettings *settings = call->settings;
-    SiteTable *sites = job->input.sites;
-    if (settings->profile == NULL) {
-        job->input.heat = heat_estimate(&call->arena, sites, job->model.target);
-    } else {
-        job->profile = profile_read(sites, settings->profile, err);
+    if (settings->profile != NULL) {
+        job->profile = profile_read(job->input.sites, settings->profile, err);
         if (job->profile == NULL)
             return STATUS_FAILED;
         if (!count_stale(call, job, settings->profile, job->profile->stale_rows, job->profile->rows,
                          err))
             return STATUS_NOT_MET;
-        job->input.heat = heat_from_profile(&call->arena, job->profile);
     }
+    bool guesses = settings->policy == POLICY_ALL || settings->policy == POLICY_PASSES_ONLY;
+    job->input.heat =
+        heat_observe(&call->arena, job->input.sites, job->profile, job->model.target, guesses);
+    return STATUS_DONE;
+}
+
+static ExitStatus choose_sites(Invocation *call, ApplyJob *job, Error *err)
+{
+    const ApplySettings *settings = call->settings;
+    SiteTable *sites = job->input.sites;
     job->priorities = policy_choose(&call->arena, settings->policy, &job->input, &job->model);
     size_t stale = decisions_impose(&job->decisions, sites, job->priorities);
     if (!count_stale(call, job, settings->decisions, stale, job->decisions.rows.count, err))
@@ -220,19 +233,22 @@ static ExitStatus choose_sites(Invocation *call, ApplyJob *job, Error *err)
                       settings->excluded_sites.items[i]);
             return STATUS_FAILED;
         }
-        job->priorities[site] = 0;
+        job->priorities[site] = -1;
     }
     for (size_t i = 0; job->keeps_input && i < sites->count; i++)
         job->priorities[i] = 0;
     return STATUS_DONE;
 }
 
-static ExitStatus build(Invocation *call, const InlinerOptions *options, ApplyJob *job, Error *err)
+static ExitStatus build(Invocation *call, InlinerOptions *options, ApplyJob *job, Error *err)
 {
     const ApplySettings *settings = call->settings;
-    if (!load_program(call, options, job, err))
-        return STATUS_FAILED;
-    ExitStatus status = choose_sites(call, job, err);
+    ExitStatus status = load_program(call, job, err) ? observe(call, job, err) : STATUS_FAILED;
+    if (status != STATUS_DONE)
+        return status;
+    options->max_growth = settings->max_growth / 100;
+    job->input.inliner = inliner_create(job->input.sites, options);
+    status = choose_sites(call, job, err);
     if (status != STATUS_DONE)
         return status;
     job->result = inliner_build(job->input.inliner, job->priorities, err);

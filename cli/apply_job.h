@@ -12,7 +12,7 @@ typedef struct ApplySettings {
     const char *output, *from, *mapping;
     Policy policy;
     const char *decisions, *weights, *profile;
-    double max_stale;
+    double max_stale, max_growth;
     ArgumentList excluded_sites, disabled_passes;
     bool rewrite_all, check_ir, list_skipped;
 } ApplySettings;

@@ -24,7 +24,7 @@ static void put_site(Arena *arena, CsvWriter *writer, const ApplyJob *job, size_
 {
     const CallSite *site = &job->input.sites->sites[index];
     double heat = job->input.heat[index];
-    double bytes = site->target == NULL ? 0 : inliner_growth(job->input.inliner, index);
+    double bytes = inliner_growth(job->input.inliner, index);
     csv_put_text(writer, sites_id(arena, site));
     for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++)
         csv_put_number(writer, site->attributes[a]);

@@ -31,11 +31,14 @@ static const Option options[] = {
     {"confirm-runs", 0, OPTION_INTEGER, FIELD(confirm_runs), "N", .min = 2, .max = 100000,
      .help = "Pairs of runs that time the winner by the wall. Default: 30 to 200, by the noise and "
              "the number of trials."},
+    {"max-growth", 0, OPTION_NUMBER, FIELD(max_growth), "PCT", .max = 100000,
+     .help = "Let the bytecode grow by at most PCT percent; 0 is no limit. Default: 5."},
     {"check-ir", 0, OPTION_FLAG, FIELD(check_ir), .help = "Check the IR after every step."},
     {0},
 };
 
-static const TrainSettings defaults = {.trials = 500, .epsilon = 0.125};
+static const TrainSettings defaults = {
+    .trials = 500, .epsilon = 0.125, .max_growth = POLICY_DEFAULT_GROWTH};
 
 static const char *default_folder(Arena *arena, const char *jar)
 {
@@ -58,10 +61,7 @@ static bool load_program(Training *training, Error *err)
     training->program = inputs_load_program(call, &training->options.workload.jvm, err);
     if (training->program == NULL)
         return false;
-    InlinerOptions inliner = {.check = training->settings->check_ir,
-                              .threads = call->shared.threads};
     training->input.sites = inputs_create_sites(call, training->program);
-    training->input.inliner = inliner_create(training->input.sites, &inliner);
     return true;
 }
 
@@ -85,7 +85,13 @@ static bool find_heat(Training *training, Error *err)
     if (unmeasured > 0)
         progress_warn("%zu methods had no room for counters, so their calls count as cold",
                       unmeasured);
-    training->input.heat = heat_from_profile(training->arena, profile);
+    const SharedOptions *shared = &training->call->shared;
+    InlinerOptions inliner = {.check = training->settings->check_ir,
+                              .max_growth = training->settings->max_growth / 100,
+                              .threads = shared->threads};
+    training->input.heat =
+        heat_observe(training->arena, training->input.sites, profile, shared->target, false);
+    training->input.inliner = inliner_create(training->input.sites, &inliner);
     bool ok = (resumed || (experiment_select_sites(&training->input, &training->buffer, err) &&
                            train_begin_store(training, err))) &&
               (saved || profile_write(profile, path, err));

@@ -57,6 +57,9 @@ static const char *advise(Training *training, const char *decisions)
     const char *fixed[] = {"--policy", policy_names[POLICY_PASSES_ONLY], "--decisions", decisions};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         VEC_PUSH(arena, words, fixed[i]);
+    VEC_PUSH(arena, words,
+             arena_printf(arena, "--profile=%s", train_path(training, "profile.csv")));
+    VEC_PUSH(arena, words, arena_printf(arena, "--max-growth=%g", training->settings->max_growth));
     if (shared->whole_program)
         VEC_PUSH(arena, words, "--whole-program");
     if (training->settings->check_ir)
@@ -66,6 +69,8 @@ static const char *advise(Training *training, const char *decisions)
     for (uint32_t i = 0; i < shared->excludes.count; i++)
         VEC_PUSH(arena, words, arena_printf(arena, "--exclude=%s", shared->excludes.items[i]));
     const char *bisect = bisect_command_line(arena, training->call, words);
+    if (shared->target != TARGET_TIERED)
+        VEC_PUSH(arena, words, arena_printf(arena, "--target=%s", target_names[shared->target]));
     VEC_PUSH(arena, words, "--output=failed.jar");
     return arena_printf(
         arena, "please report it. These build the jar again, and find the cause:\n  %s\n  %s",

@@ -64,6 +64,7 @@ static bool write_decisions(const Training *training, const char *path, Error *e
     decisions.has_setup = true;
     decisions.setup = (DecisionSetup){.target = shared->target,
                                       .whole_program = shared->whole_program,
+                                      .max_growth = training->settings->max_growth,
                                       .class_path = train_class_path(arena, training),
                                       .excludes = shared->excludes,
                                       .verdict = training->verdict};

@@ -15,7 +15,7 @@ enum {
 typedef struct TrainSettings {
     const char *folder, *weights;
     int trials, replay_window, confirm_runs;
-    double epsilon, time_limit;
+    double epsilon, time_limit, max_growth;
     bool check_ir;
 } TrainSettings;
 

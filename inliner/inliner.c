@@ -1,6 +1,5 @@
 /* A build, from priorities to classes, in steps that each run in parallel. */
 #include "inliner/state.h"
-#include "support/hash.h"
 #include "support/pool.h"
 
 Inliner *inliner_create(const SiteTable *sites, const InlinerOptions *options)
@@ -21,7 +20,12 @@ Inliner *inliner_create(const SiteTable *sites, const InlinerOptions *options)
         inliner->contents[i] = ARENA_ARRAY(&arena, JarContent, program->jars[i]->entry_count);
     inliner->arena = arena;
     pthread_mutex_init(&inliner->lock, NULL);
+    for (size_t i = 0; i < program->method_count; i++) {
+        pthread_mutex_init(&inliner->methods[i].lock, NULL);
+        inliner->code_bytes += program->methods[i]->code_length;
+    }
     rules_init(&inliner->rules, sites);
+    doubts_find(inliner);
     return inliner;
 }
 
@@ -31,6 +35,7 @@ void inliner_free(Inliner *inliner)
         return;
     const Program *program = inliner->program;
     for (size_t i = 0; i < program->method_count; i++) {
+        pthread_mutex_destroy(&inliner->methods[i].lock);
         arena_destroy(&inliner->methods[i].arena);
         arena_destroy(&inliner->methods[i].expansion.arena);
     }
@@ -48,21 +53,20 @@ void inliner_free(Inliner *inliner)
     arena_destroy(&arena);
 }
 
-static Refusal *choose_sites(Inliner *inliner)
+/* Schedules the chosen sites that have a target to go by. */
+static void schedule_sites(Inliner *inliner)
 {
     const SiteTable *sites = inliner->sites;
-    Refusal *outcomes = ARENA_ARRAY(&inliner->build_arena, Refusal, sites->count);
-    inliner->chosen = ARENA_ARRAY(&inliner->build_arena, bool, sites->count);
-    for (size_t site = 0; site < sites->count; site++) {
-        outcomes[site] = inliner->priorities[site] > 0 ? legality_of_site(&inliner->rules, site)
-                                                       : REFUSAL_NOT_CHOSEN;
-        if (outcomes[site] != REFUSAL_NONE)
+    bool *leads = ARENA_ARRAY(&inliner->build_arena, bool, sites->count);
+    for (uint32_t i = 0; i < inliner->ranked.count; i++) {
+        uint32_t index = inliner->ranked.items[i];
+        if (inliner->outcomes[index] != REFUSAL_NONE)
             continue;
-        inliner->chosen[site] = true;
-        inliner->methods[sites->sites[site].caller->id].wants_input = true;
-        inliner->methods[sites->sites[site].target->id].wants_input = true;
+        leads[index] = true;
+        inliner->methods[sites->sites[index].caller->id].wants_input = true;
+        inliner->methods[sites->sites[index].likely->id].wants_input = true;
     }
-    return outcomes;
+    inliner->schedule = schedule_create(&inliner->build_arena, sites, leads);
 }
 
 /* A method with chosen sites needs code of its own only if none of them is inlined. */
@@ -70,13 +74,13 @@ static void prepare_method(void *context, size_t index, int worker)
 {
     (void)worker;
     Inliner *inliner = context;
-    method_prepare(inliner, inliner->program->methods[index], inliner->schedule.group[index] == 0);
+    method_prepare(inliner, inliner->program->methods[index], inliner->methods[index].wants_input,
+                   inliner->schedule.group[index] == 0);
 }
 
 typedef struct Level {
     Inliner *inliner;
     const uint32_t *methods;
-    uint64_t *group_keys;
 } Level;
 
 static void expand_task(void *context, size_t index, int worker)
@@ -85,94 +89,112 @@ static void expand_task(void *context, size_t index, int worker)
     const Level *level = context;
     Inliner *inliner = level->inliner;
     const ClassMember *method = inliner->program->methods[level->methods[index]];
-    expand_method(inliner, method, level->group_keys[inliner->schedule.group[method->id]]);
+    expand_method(inliner, method);
     if (inliner_expansion(inliner, method->id) == NULL)
-        method_prepare(inliner, method, true);
-}
-
-/* Adds to `key` the method's chosen sites, and what their targets in other groups have become. */
-static uint64_t mix_choices(const Inliner *inliner, uint64_t key, uint32_t method)
-{
-    const uint32_t *group = inliner->schedule.group;
-    const MethodSites *own = &inliner->sites->methods[method];
-    for (uint32_t site = own->first_site; site < own->first_site + own->site_count; site++) {
-        if (!inliner->chosen[site])
-            continue;
-        uint32_t callee = inliner->sites->sites[site].target->id;
-        bool is_expanded = group[callee] != 0 && group[callee] != group[method];
-        key = hash_mix(hash_mix(key, site),
-                       is_expanded ? expansion_key(&inliner->methods[callee].expansion) : 0);
-    }
-    return key;
+        method_prepare(inliner, method, false, true);
 }
 
 static void expand_all(Inliner *inliner)
 {
     const Schedule *schedule = &inliner->schedule;
-    Level level = {inliner, NULL,
-                   ARENA_ARRAY(&inliner->build_arena, uint64_t, schedule->count + 1)};
     for (uint32_t first = 0, end = 0; first < schedule->count; first = end) {
-        level.methods = schedule->methods + first;
-        for (; end < schedule->count &&
-               schedule->level[schedule->methods[end]] == schedule->level[level.methods[0]];
-             end++) {
-            uint64_t *key = &level.group_keys[schedule->group[schedule->methods[end]]];
-            *key = mix_choices(inliner, *key, schedule->methods[end]);
-        }
+        Level level = {inliner, schedule->methods + first};
+        while (end < schedule->count &&
+               schedule->level[schedule->methods[end]] == schedule->level[level.methods[0]])
+            end++;
         pool_run(inliner->options.threads, end - first, expand_task, &level);
     }
 }
 
-static void count_method(Inliner *inliner, const ClassMember *method, bool overflows,
-                         Refusal *outcomes)
+static bool overflows(const Inliner *inliner, const ClassMember *method)
+{
+    return inliner->classes[program_owner(inliner->program, method)->id].overflows;
+}
+
+/* By site. With `are_written`, a method counts as unchanged if its class had no room for it. */
+static const Refusal *gather_outcomes(Inliner *inliner, bool are_written)
+{
+    const Schedule *schedule = &inliner->schedule;
+    Refusal *outcomes = ARENA_ARRAY(&inliner->build_arena, Refusal, inliner->sites->count);
+    memcpy(outcomes, inliner->outcomes, sizeof(Refusal) * inliner->sites->count);
+    for (uint32_t i = 0; i < inliner->ranked.count; i++) {
+        uint32_t site = inliner->ranked.items[i];
+        const ClassMember *caller = inliner->sites->sites[site].caller;
+        if (outcomes[site] != REFUSAL_NONE)
+            continue;
+        const Expansion *expansion = &inliner->methods[caller->id].expansion;
+        outcomes[site] = expansion->outcomes[site - inliner->sites->methods[caller->id].first_site];
+        if (outcomes[site] == REFUSAL_NONE && are_written && overflows(inliner, caller))
+            outcomes[site] = REFUSAL_TOO_LARGE;
+    }
+    for (uint32_t i = 0; i < schedule->count; i++) {
+        const Expansion *expansion = inliner_expansion(inliner, schedule->methods[i]);
+        if (expansion == NULL || (are_written && overflows(inliner, expansion->body->method)))
+            continue;
+        for (uint32_t k = 0; k < expansion->also_inlined.count; k++)
+            outcomes[expansion->also_inlined.items[k]] = REFUSAL_NONE;
+    }
+    return outcomes;
+}
+
+static size_t count_code_bytes(const Inliner *inliner)
+{
+    size_t bytes = 0;
+    for (uint32_t id = 0; id < inliner->program->method_count; id++) {
+        const Code *code = classes_new_code(inliner, id);
+        bytes += code != NULL ? code->length : inliner->program->methods[id]->code_length;
+    }
+    return bytes;
+}
+
+static void count_method(Inliner *inliner, const ClassMember *method, bool is_lost)
 {
     InlineResult *result = &inliner->result;
-    const MethodState *state = &inliner->methods[method->id];
     const Code *code = classes_new_code(inliner, method->id);
-    const char *skipped = code == NULL ? state->skipped : NULL;
-    if (overflows && code != NULL) {
+    const char *skipped = code == NULL ? inliner->methods[method->id].skipped : NULL;
+    if (is_lost && code != NULL) {
         skipped = "its class's constant pool is full";
         code = NULL;
     }
     result->methods++;
     result->methods_changed += code != NULL;
-    result->code_bytes_in += method->code_length;
     result->code_bytes_out += code != NULL ? code->length : method->code_length;
     if (skipped != NULL)
         VEC_PUSH(&inliner->build_arena, result->skipped, (KeptMethod){method, skipped});
-    const MethodSites *own = &inliner->sites->methods[method->id];
-    for (uint32_t i = 0; i < own->site_count; i++) {
-        if (!inliner->chosen[own->first_site + i])
-            continue;
-        Refusal outcome = state->expansion.outcomes[i];
-        outcomes[own->first_site + i] =
-            outcome == REFUSAL_NONE && overflows ? REFUSAL_TOO_LARGE : outcome;
-        result->sites_inlined += outcomes[own->first_site + i] == REFUSAL_NONE;
+}
+
+static void summarize(Inliner *inliner)
+{
+    const Program *program = inliner->program;
+    InlineResult *result = &inliner->result;
+    result->code_bytes_in = inliner->code_bytes;
+    result->outcomes = gather_outcomes(inliner, true);
+    for (size_t site = 0; site < inliner->sites->count; site++)
+        result->sites_inlined += result->outcomes[site] == REFUSAL_NONE;
+    for (size_t index = 0; index < program->class_count; index++) {
+        const ClassFile *file = program->classes[index]->file;
+        for (uint32_t i = 0; i < file->method_count; i++)
+            if (file->methods[i].code != NULL)
+                count_method(inliner, &file->methods[i], inliner->classes[index].overflows);
     }
 }
 
 const InlineResult *inliner_build(Inliner *inliner, const double *priorities, Error *err)
 {
-    const Program *program = inliner->program;
     arena_destroy(&inliner->build_arena);
     inliner->priorities = priorities;
-    Refusal *outcomes = choose_sites(inliner);
-    inliner->result = (InlineResult){.outcomes = outcomes};
-    inliner->schedule = schedule_create(&inliner->build_arena, inliner->sites, inliner->chosen);
-    pool_run(inliner->options.threads, program->method_count, prepare_method, inliner);
-    expand_all(inliner);
-    if (inliner->failed != NULL) {
-        error_set(err, "internal error, please report it: %s", inliner->failure.message);
-        return NULL;
-    }
-    classes_update(inliner);
-    for (size_t index = 0; index < program->class_count; index++) {
-        const ClassFile *file = program->classes[index]->file;
-        for (uint32_t i = 0; i < file->method_count; i++) {
-            if (file->methods[i].code != NULL)
-                count_method(inliner, &file->methods[i], inliner->classes[index].overflows,
-                             outcomes);
+    inliner->result = (InlineResult){0};
+    choices_make(inliner);
+    do {
+        schedule_sites(inliner);
+        pool_run(inliner->options.threads, inliner->program->method_count, prepare_method, inliner);
+        expand_all(inliner);
+        if (inliner->failed != NULL) {
+            error_set(err, "internal error, please report it: %s", inliner->failure.message);
+            return NULL;
         }
-    }
+    } while (choices_shrink(inliner, gather_outcomes(inliner, false), count_code_bytes(inliner)));
+    classes_update(inliner);
+    summarize(inliner);
     return &inliner->result;
 }

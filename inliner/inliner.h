@@ -9,9 +9,10 @@ typedef struct Inliner Inliner;
 
 typedef struct InlinerOptions {
     PassSet disabled_passes;
-    bool rewrite_all; /* Use the lowered code even where nothing is gained. */
-    bool check;       /* Check the IR after every step; a failure fails the build. */
-    bool mapping;     /* Give inlined code line numbers of its own; see inliner_write_mapping(). */
+    bool rewrite_all;  /* Use the lowered code even where nothing is gained. */
+    bool check;        /* Check the IR after every step; a failure fails the build. */
+    bool mapping;      /* Give inlined code line numbers of its own; see inliner_write_mapping(). */
+    double max_growth; /* As a share of the input's bytecode; 0 is no limit. */
     int threads;
 } InlinerOptions;
 
@@ -40,11 +41,16 @@ void inliner_free(Inliner *inliner);
 const Refusal *inliner_survey(Inliner *inliner);
 /* About how many bytes of bytecode inlining the site adds; at least 0. */
 double inliner_growth(const Inliner *inliner, size_t site);
+/* Whether the site should be chosen only on the evidence of trials: it would take a hot caller past
+ * the size that the JIT inlines, or its guard does what the JIT would do better. */
+bool inliner_doubts(const Inliner *inliner, size_t site);
 
-/* Optimizes the program, inlining the sites whose `priorities` are above 0. Where a size limit
- * leaves room for only some, higher ones go first, and equal ones in bytecode order. The result
- * depends on nothing but the program, the options and `priorities`, though methods that an
- * earlier build left the same are not redone. Returns NULL with `err` set if a check fails. */
+/* Optimizes the program, inlining the sites whose `priorities` are above 0. One at 0 is inlined
+ * only if that is needed to remove an object whose constructor call is chosen, and one below 0
+ * never. Where a size limit leaves room for only some, higher ones go first, and equal ones in
+ * bytecode order. The result depends on nothing but the program, the options and `priorities`,
+ * though methods that an earlier build left the same are not redone. Returns NULL with `err` set if
+ * a check fails. */
 const InlineResult *inliner_build(Inliner *inliner, const double *priorities, Error *err);
 /* Appends input jar `jar_index`, as the last build left it, to `out`. */
 bool inliner_write(const Inliner *inliner, size_t jar_index, Buffer *out, Error *err);

@@ -25,14 +25,8 @@ static bool call_links(const Rules *rules, const CallSite *site)
     return access_member(rules->plain_access, from, site->reference, NULL, &none);
 }
 
-Refusal legality_of_site(const Rules *rules, size_t site)
+Refusal legality_of_target(const Rules *rules, const CallSite *call, const ClassMember *target)
 {
-    const CallSite *call = &rules->sites->sites[site];
-    const ClassMember *target = call->target;
-    if (call->binding == BINDING_UNRESOLVED)
-        return REFUSAL_UNRESOLVED;
-    if (target == NULL)
-        return REFUSAL_VIRTUAL;
     const ProgramClass *owner = program_owner(rules->program, target);
     if (owner->origin != ORIGIN_INPUT)
         return REFUSAL_OUTSIDE_INPUT;
@@ -48,14 +42,26 @@ Refusal legality_of_site(const Rules *rules, size_t site)
         return REFUSAL_CALLEE_KEPT;
     if (!call->reachable)
         return REFUSAL_UNREACHABLE;
-    if (classfile_is_constructor(target->name) &&
-        (!classfile_is_constructor(call->caller->name) || target->owner != call->caller->owner))
-        return REFUSAL_CONSTRUCTOR;
     if (target == call->caller)
         return REFUSAL_RECURSIVE;
     if (sensitivity_frame_is_observed(rules->sensitivity, target))
         return REFUSAL_STACK_INSPECTION;
     return call_links(rules, call) ? REFUSAL_NONE : REFUSAL_ACCESS;
+}
+
+Refusal legality_of_site(const Rules *rules, size_t site)
+{
+    const CallSite *call = &rules->sites->sites[site];
+    if (call->binding == BINDING_UNRESOLVED)
+        return REFUSAL_UNRESOLVED;
+    if (call->target != NULL)
+        return legality_of_target(rules, call, call->target);
+    Refusal outcome = REFUSAL_VIRTUAL;
+    for (uint32_t i = 0; i < call->guard_count && outcome != REFUSAL_NONE; i++) {
+        Refusal refusal = legality_of_target(rules, call, call->guards[i].target);
+        outcome = i == 0 || refusal == REFUSAL_NONE ? refusal : outcome;
+    }
+    return outcome;
 }
 
 static bool is_strict(const ClassMember *method)
@@ -64,10 +70,9 @@ static bool is_strict(const ClassMember *method)
            method->owner->major_version >= FIRST_VERSION_ALWAYS_STRICT;
 }
 
-/* Picks a static field whose reading initializes `owner`, if possible one that needs no widening.
- */
-static const Constant *find_initializer(const Rules *rules, const ProgramClass *host,
-                                        const ProgramClass *owner)
+/* If possible, one that needs no widening. */
+const Constant *legality_initializer(const Rules *rules, const ProgramClass *host,
+                                     const ProgramClass *owner)
 {
     const ClassHandles *handles = &rules->handles[owner->id];
     const Constant *best = NULL;
@@ -91,12 +96,11 @@ static const Constant *find_initializer(const Rules *rules, const ProgramClass *
 static Refusal plan_initialization(const Rules *rules, const CallPlace *place, SplicePlan *plan)
 {
     const Program *program = rules->program;
-    const CallSite *site = &rules->sites->sites[place->call->site];
     const ProgramClass *host = program_owner(program, place->host);
-    const ProgramClass *owner = program_owner(program, site->target);
+    const ProgramClass *owner = program_owner(program, plan->body->method);
     if (!hierarchy_needs_initialization(owner, host, place->function->is_static))
         return REFUSAL_NONE;
-    plan->initializer = find_initializer(rules, host, owner);
+    plan->initializer = legality_initializer(rules, host, owner);
     return plan->initializer != NULL ? REFUSAL_NONE : REFUSAL_CLASS_INIT;
 }
 
@@ -104,19 +108,27 @@ static Refusal plan_receiver(const Rules *rules, const CallPlace *place, SpliceP
 {
     const IrValue *call = place->call;
     const ClassFile *owner = plan->body->method->owner;
-    if (ir_is_constructor_call(call)) { /* Only as this(...). */
+    const ProgramClass *host = program_owner(rules->program, place->host);
+    if (ir_is_constructor_call(call)) { /* Only as this(...), or on an object that must vanish. */
         const IrValue *receiver = ir_skip_copies(ir_arg(call, 0));
         bool delegates = classfile_is_constructor(place->host->name) &&
-                         receiver == place->function->first->first;
-        return delegates && owner == place->host->owner ? REFUSAL_NONE : REFUSAL_CONSTRUCTOR;
+                         receiver == place->function->first->first && owner == host->file;
+        bool vanishes = place->is_tentative && (receiver->flags & IR_VANISHING);
+        return delegates || vanishes ? REFUSAL_NONE : REFUSAL_CONSTRUCTOR;
     }
-    plan->casts_receiver =
-        call->op != IR_INVOKE_SPECIAL && plan->body->uses_receiver &&
-        !(owner->access_flags & ACC_INTERFACE) &&
-        !hierarchy_is_assignable(rules->program, call->constant->text, owner->name);
-    if (!plan->casts_receiver)
+    if (place->guard != NULL) {
+        Symbol guarded = place->guard->type->file->name;
+        plan->cast = plan->body->uses_receiver ? guarded : NULL;
+        return place->guard->exact && host->file->major_version < FIRST_VERSION_WITH_CLASS_LITERALS
+                   ? REFUSAL_CLASS_VERSION
+                   : relocation_check_class(rules, host, guarded);
+    }
+    if (call->op == IR_INVOKE_SPECIAL || !plan->body->uses_receiver ||
+        (owner->access_flags & ACC_INTERFACE) ||
+        hierarchy_is_assignable(rules->program, call->constant->text, owner->name))
         return REFUSAL_NONE;
-    return relocation_check_class(rules, program_owner(rules->program, place->host), owner->name);
+    plan->cast = owner->name;
+    return place->is_tentative ? REFUSAL_NONE : relocation_check_class(rules, host, owner->name);
 }
 
 /* HotSpot compiles no method that takes a lock twice, and taking it again would do nothing. */
@@ -140,8 +152,9 @@ static Refusal plan_lock(const Rules *rules, const CallPlace *place, SplicePlan 
                                   callee->owner->name);
 }
 
-static Refusal check_classes(const Rules *rules, const ProgramClass *host, const Body *body)
+static Refusal check_classes(const Rules *rules, const CallPlace *place, const Body *body)
 {
+    const ProgramClass *host = program_owner(rules->program, place->host);
     const ProgramClass *owner = program_owner(rules->program, body->method);
     /* A newer class may use newer instructions, and may be meant to load on newer JVMs only. */
     if (owner->file->major_version > host->file->major_version ||
@@ -150,7 +163,7 @@ static Refusal check_classes(const Rules *rules, const ProgramClass *host, const
     if (owner->jar_index != host->jar_index &&
         (rules->is_module[owner->jar_index] || rules->is_module[host->jar_index]))
         return REFUSAL_ACCESS;
-    return relocation_check(rules, host, body->function);
+    return relocation_check(rules, host, body->function, place->is_tentative);
 }
 
 /* Such a write throws IllegalAccessError (JVMS 6.5, putfield), but would not in an initializer. */
@@ -163,7 +176,7 @@ static bool writes_final_illegally(const Body *body)
 Refusal legality_of_splice(const Rules *rules, const CallPlace *place, const Body *body,
                            SplicePlan *plan)
 {
-    *plan = (SplicePlan){.body = body};
+    *plan = (SplicePlan){.body = body, .guard = place->guard};
     if (body->rounds && is_strict(body->method) && !is_strict(place->host))
         return REFUSAL_STRICTFP;
     if (writes_final_illegally(body))
@@ -176,6 +189,6 @@ Refusal legality_of_splice(const Rules *rules, const CallPlace *place, const Bod
     if (refusal == REFUSAL_NONE)
         refusal = plan_lock(rules, place, plan);
     if (refusal == REFUSAL_NONE)
-        refusal = check_classes(rules, program_owner(rules->program, place->host), body);
+        refusal = check_classes(rules, place, body);
     return refusal;
 }

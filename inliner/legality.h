@@ -11,12 +11,19 @@ typedef struct CallPlace {
     const IrFunction *function;
     const IrValue *call;
     bool amid_construction;
-    bool may_lock; /* The host can take on further monitors. */
+    bool may_lock;      /* The host can take on further monitors. */
+    const Guard *guard; /* That will stand before the body, or NULL. */
+    bool is_tentative;  /* Access is checked later, on what survives the passes. */
 } CallPlace;
 
-/* What rules a site out wherever it stands, whatever the callee's body; else REFUSAL_NONE. */
+/* What rules out `target` at a site wherever it stands, whatever the body; else REFUSAL_NONE. */
+Refusal legality_of_target(const Rules *rules, const CallSite *site, const ClassMember *target);
+/* The same for the site's one target, or for all of its guards. */
 Refusal legality_of_site(const Rules *rules, size_t site);
 /* For a site that passes that check: why `body` cannot replace the call, or else how it can. */
 Refusal legality_of_splice(const Rules *rules, const CallPlace *place, const Body *body,
                            SplicePlan *plan);
+/* A static field that `host` can read in order to initialize `owner`, or NULL. */
+const Constant *legality_initializer(const Rules *rules, const ProgramClass *host,
+                                     const ProgramClass *owner);
 #endif

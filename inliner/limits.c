@@ -57,3 +57,13 @@ uint32_t limits_load(Limits limits, const IrFunction *function, uint32_t bytes)
     uint64_t scaled = (uint64_t)count_registers(function) * limits.bytes;
     return larger(bytes, (uint32_t)((scaled + limits.registers - 1) / limits.registers));
 }
+
+uint32_t limits_for_jit(const SiteTable *sites, const ClassMember *method)
+{
+    if (!sites->methods[method->id].is_called_often)
+        return UINT32_MAX;
+    if (sites->jvm.inlines_small && method->code_length <= SMALL_METHOD_BYTES)
+        return SMALL_METHOD_BYTES;
+    return sites->jvm.inlines_hot && method->code_length <= HOT_METHOD_BYTES ? HOT_METHOD_BYTES
+                                                                             : UINT32_MAX;
+}

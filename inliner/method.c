@@ -5,15 +5,17 @@
 #include "optimizer/ir/lower.h"
 #include "optimizer/ir/monitors.h"
 
-bool method_run_passes(Inliner *inliner, const ClassMember *method, IrFunction *function,
-                       bool *changed)
+typedef bool Passes(IrFunction *function, const PassOptions *options, bool *changed, Error *err);
+
+static bool run_checked(Inliner *inliner, const ClassMember *method, Passes *passes,
+                        IrFunction *function, bool *changed)
 {
     PassOptions options = {.program = inliner->program,
                            .disabled = inliner->options.disabled_passes,
-                           .check = inliner->options.check};
+                           .check = inliner->options.check,
+                           .interpreted = inliner->sites->jvm.only_interprets};
     Error err;
-    if ((!options.check || ir_check(function, &err)) &&
-        passes_run(function, &options, changed, &err))
+    if ((!options.check || ir_check(function, &err)) && passes(function, &options, changed, &err))
         return true;
     /* The first method in the program's order is reported, whichever thread fails first. */
     pthread_mutex_lock(&inliner->lock);
@@ -25,10 +27,36 @@ bool method_run_passes(Inliner *inliner, const ClassMember *method, IrFunction *
     return false;
 }
 
-static void lower_if_useful(const Inliner *inliner, MethodState *state, const ClassMember *method,
-                            const IrFunction *function, bool changed)
+bool method_run_passes(Inliner *inliner, const ClassMember *method, IrFunction *function,
+                       bool *changed)
 {
+    return run_checked(inliner, method, passes_run, function, changed);
+}
+
+bool method_finish(Inliner *inliner, const ClassMember *method, IrFunction *function, bool *changed)
+{
+    return run_checked(inliner, method, passes_finish, function, changed);
+}
+
+/* Only a hot method is worth code that is faster without being shorter. */
+static uint32_t longest_useful(const Inliner *inliner, const ClassMember *method)
+{
+    uint32_t length = method->code_length;
+    if (!inliner->sites->methods[method->id].is_hot || length > HUGE_METHOD_BYTES)
+        return length - 1;
+    uint32_t limit = limits_for_jit(inliner->sites, method);
+    limit = limit < HUGE_METHOD_BYTES ? limit : HUGE_METHOD_BYTES;
+    return length + length / 2 < limit ? length + length / 2 : limit;
+}
+
+static void lower_if_useful(Inliner *inliner, const ClassMember *method, IrFunction *function,
+                            bool changed)
+{
+    MethodState *state = &inliner->methods[method->id];
     bool forced = inliner->options.rewrite_all;
+    if ((forced || inliner->sites->methods[method->id].is_hot) &&
+        !method_finish(inliner, method, function, &changed))
+        return;
     if (!forced && (!changed || !ir_monitors_are_paired(function)))
         return;
     Error err;
@@ -37,31 +65,55 @@ static void lower_if_useful(const Inliner *inliner, MethodState *state, const Cl
         state->skipped = arena_strdup(&state->arena, err.message);
     else if (forced && code->length > HUGE_METHOD_BYTES && method->code_length <= HUGE_METHOD_BYTES)
         state->skipped = "would grow too large for the JIT";
-    else if (forced || code->length < method->code_length)
+    else if (forced || code->length <= longest_useful(inliner, method))
         state->code = code;
 }
 
-void method_prepare(Inliner *inliner, const ClassMember *method, bool needs_code)
+static void mark_cold_calls(const SiteTable *sites, const IrFunction *function)
+{
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block)
+            if (value->site != IR_NO_SITE && sites->sites[value->site].is_cold)
+                value->flags |= IR_COLD;
+}
+
+static void prepare(Inliner *inliner, const ClassMember *method, bool needs_input, bool needs_code)
 {
     MethodState *state = &inliner->methods[method->id];
-    const MethodSites *sites = &inliner->sites->methods[method->id];
-    bool needs_input = state->wants_input && state->input == NULL;
-    needs_code &= !state->optimized;
-    state->optimized |= needs_code;
-    if (method->code == NULL || (!needs_input && !needs_code) ||
-        program_owner(inliner->program, method)->frozen)
-        return;
     Arena scratch = {0};
     Error err;
     bool changed = false;
-    IrFunction *function = ir_lift(&scratch, method, sites->first_site, &err);
-    if (function == NULL) {
+    IrFunction *function =
+        ir_lift(&scratch, method, inliner->sites->methods[method->id].first_site, &err);
+    if (function == NULL)
         state->skipped = arena_strdup(&state->arena, err.message);
-    } else if (method_run_passes(inliner, method, function, &changed)) {
+    else if (inliner->sites->is_profiled)
+        mark_cold_calls(inliner->sites, function);
+    if (function != NULL && method_run_passes(inliner, method, function, &changed)) {
         if (needs_input)
             state->input = body_create(&state->arena, method, function, method->code_length);
         if (needs_code)
-            lower_if_useful(inliner, state, method, function, changed);
+            lower_if_useful(inliner, method, function, changed);
     }
     arena_destroy(&scratch);
+}
+
+void method_prepare(Inliner *inliner, const ClassMember *method, bool needs_input, bool needs_code)
+{
+    MethodState *state = &inliner->methods[method->id];
+    pthread_mutex_lock(&state->lock);
+    needs_input &= !state->has_input;
+    needs_code &= !state->optimized;
+    state->has_input |= needs_input;
+    state->optimized |= needs_code;
+    if (method->code != NULL && (needs_input || needs_code) &&
+        !program_owner(inliner->program, method)->frozen)
+        prepare(inliner, method, needs_input, needs_code);
+    pthread_mutex_unlock(&state->lock);
+}
+
+const Body *method_input(Inliner *inliner, const ClassMember *method)
+{
+    method_prepare(inliner, method, true, false);
+    return inliner->methods[method->id].input;
 }

@@ -30,7 +30,9 @@
     X(REFUSAL_CLASS_VERSION,    "class-version") \
     X(REFUSAL_MISSING_CLASS,    "optional-class") \
     X(REFUSAL_UNINITIALIZED,    "uninitialized-object") \
-    X(REFUSAL_TOO_LARGE,        "too-large")
+    X(REFUSAL_TOO_LARGE,        "too-large") \
+    X(REFUSAL_JIT_LIMIT,        "jit-limit") \
+    X(REFUSAL_GROWTH,           "growth")
 
 #define REFUSAL_ENUMERATOR(enumerator, name) enumerator,
 typedef enum Refusal { REFUSALS(REFUSAL_ENUMERATOR) REFUSAL_COUNT } Refusal;

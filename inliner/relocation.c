@@ -9,6 +9,7 @@ typedef struct Move {
     const ProgramClass *host;
     Arena *arena;
     WideningList needs;
+    bool is_tentative;
 } Move;
 
 /* Whether the host's own code named `constant`, and so linked to it as it will again. */
@@ -54,6 +55,14 @@ static Refusal check_class(Move *move, Symbol name)
     return granted ? REFUSAL_NONE : REFUSAL_ACCESS;
 }
 
+static bool writes_final(const Move *move, const IrValue *value)
+{
+    if (value->op != IR_PUT_FIELD && value->op != IR_PUT_STATIC)
+        return false;
+    const ClassMember *field = resolve_member(move->rules->program, value->constant);
+    return field != NULL && (field->access_flags & ACC_FINAL) != 0;
+}
+
 static Refusal check_member(Move *move, const IrValue *value)
 {
     const Rules *rules = move->rules;
@@ -64,8 +73,7 @@ static Refusal check_member(Move *move, const IrValue *value)
         return REFUSAL_MISSING_CLASS;
     if (member == NULL)
         return REFUSAL_UNRESOLVED;
-    if ((value->op == IR_PUT_FIELD || value->op == IR_PUT_STATIC) &&
-        (member->access_flags & ACC_FINAL))
+    if (writes_final(move, value))
         return REFUSAL_FINAL_WRITE;
     if (value->op == IR_INVOKE_SPECIAL && !ir_is_constructor_call(value) &&
         !(member->access_flags & ACC_PRIVATE))
@@ -103,7 +111,8 @@ static Refusal check_function(Move *move, const IrFunction *function, bool stop_
     IR_EACH_BLOCK (block, function) {
         IR_EACH_VALUE (value, block) {
             Refusal refusal = check_value(move, value);
-            first = first != REFUSAL_NONE ? first : refusal;
+            bool can_wait = refusal == REFUSAL_ACCESS || refusal == REFUSAL_FINAL_WRITE;
+            first = first != REFUSAL_NONE || (move->is_tentative && can_wait) ? first : refusal;
         }
         for (uint32_t i = block->target_count; i < block->succs.count; i++) {
             Symbol caught = block->succs.items[i].catch_type;
@@ -116,16 +125,33 @@ static Refusal check_function(Move *move, const IrFunction *function, bool stop_
     return first;
 }
 
-Refusal relocation_check(const Rules *rules, const ProgramClass *host, const IrFunction *function)
+Refusal relocation_check(const Rules *rules, const ProgramClass *host, const IrFunction *function,
+                         bool is_tentative)
 {
     if (function->class_name == host->file->name)
         return REFUSAL_NONE;
     Arena scratch = {0};
-    Move move = {.rules = rules, .host = host, .arena = &scratch};
+    Move move = {.rules = rules, .host = host, .arena = &scratch, .is_tentative = is_tentative};
     Refusal refusal = REFUSAL_MISSING_CLASS;
     if (is_safe_to_mention(&move, function->class_name) &&
         is_descriptor_safe(&move, function->descriptor))
         refusal = check_function(&move, function, true);
+    arena_destroy(&scratch);
+    return refusal;
+}
+
+/* Not even the host's own final fields may be written by what is left of a constructor. */
+Refusal relocation_check_since(const Rules *rules, const ProgramClass *host,
+                               const IrFunction *function, uint32_t first)
+{
+    Arena scratch = {0};
+    Move move = {.rules = rules, .host = host, .arena = &scratch};
+    Refusal refusal = REFUSAL_NONE;
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block)
+            if (value->id >= first && refusal == REFUSAL_NONE)
+                refusal =
+                    writes_final(&move, value) ? REFUSAL_FINAL_WRITE : check_value(&move, value);
     arena_destroy(&scratch);
     return refusal;
 }

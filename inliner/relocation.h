@@ -5,8 +5,13 @@
 #include "inliner/rules.h"
 #include "optimizer/ir/ir.h"
 
-/* Why `function` cannot become part of a method of `host`, or REFUSAL_NONE. */
-Refusal relocation_check(const Rules *rules, const ProgramClass *host, const IrFunction *function);
+/* Why `function` cannot become part of a method of `host`, or REFUSAL_NONE. If `is_tentative`, what
+ * it may access and write is not asked. */
+Refusal relocation_check(const Rules *rules, const ProgramClass *host, const IrFunction *function,
+                         bool is_tentative);
+/* Makes up for that, in a method of `host`, for the values whose ids are at least `first`. */
+Refusal relocation_check_since(const Rules *rules, const ProgramClass *host,
+                               const IrFunction *function, uint32_t first);
 /* Why code in `host` cannot name a class or array, or REFUSAL_NONE. */
 Refusal relocation_check_class(const Rules *rules, const ProgramClass *host, Symbol name);
 /* Whether the classes in a descriptor are sure to be there whenever `host` is. */

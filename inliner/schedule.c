@@ -33,8 +33,8 @@ static void close_group(Search *search, uint32_t root)
         const MethodSites *own = &search->sites->methods[method];
         for (uint32_t site = own->first_site; site < own->first_site + own->site_count; site++) {
             if (search->chosen[site] &&
-                schedule->level[search->sites->sites[site].target->id] > level)
-                level = schedule->level[search->sites->sites[site].target->id];
+                schedule->level[search->sites->sites[site].likely->id] > level)
+                level = schedule->level[search->sites->sites[site].likely->id];
         }
     }
     for (uint32_t i = first; i < schedule->count; i++)
@@ -53,7 +53,7 @@ static void search_from(Search *search, uint32_t start)
             continue;
         }
         uint32_t site = own->first_site + search->next_site[method];
-        uint32_t callee = search->chosen[site] ? search->sites->sites[site].target->id : method;
+        uint32_t callee = search->chosen[site] ? search->sites->sites[site].likely->id : method;
         if (search->has_chosen[callee] && search->number[callee] == 0) {
             enter(search, callee); /* The same site is looked at again on the way back. */
             continue;

@@ -12,6 +12,6 @@ typedef struct Schedule {
     uint32_t *level; /* By ClassMember.id; likewise. */
 } Schedule;
 
-/* `chosen` is by site, and true only where the target is in the input. */
+/* `chosen` is by site, and true only where the likely target is in the input. */
 Schedule schedule_create(Arena *arena, const SiteTable *sites, const bool *chosen);
 #endif

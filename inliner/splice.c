@@ -2,10 +2,10 @@
  * that unlocks, the exit where returns meet, and what came after the call. */
 #include "inliner/splice.h"
 
-#include "inliner/narrowing.h"
 #include "optimizer/classfile/descriptor.h"
 #include "optimizer/ir/clone.h"
 #include "optimizer/ir/monitors.h"
+#include "optimizer/ir/narrowing.h"
 
 typedef struct Splice {
     IrFunction *function;
@@ -50,17 +50,17 @@ static void cover(IrFunction *function, IrBlock *first, const IrBlock *end, cons
 static void build_prologue(Splice *work)
 {
     const SplicePlan *plan = work->plan;
-    Symbol owner = plan->body->method->owner->name;
     IrBlock *block = work->prologue;
     if (plan->initializer != NULL)
         append(work, block, IR_INIT_CLASS, IR_VOID, NULL)->constant = plan->initializer;
     if (work->call->op != IR_INVOKE_STATIC) {
         work->receiver = ir_arg(work->call, 0);
-        if (plan->casts_receiver) {
+        if (plan->cast != NULL) {
             work->receiver = append(work, block, IR_CHECK_CAST, IR_REF, work->receiver);
-            work->receiver->name = owner;
+            work->receiver->name = plan->cast;
+            work->receiver->flags = plan->guard != NULL && plan->guard->exact ? IR_EXACT : 0;
         }
-        if (!ir_is_constructor_call(work->call) && !plan->locks)
+        if (!ir_is_constructor_call(work->call) && !plan->locks && plan->guard == NULL)
             append(work, block, IR_NULL_CHECK, IR_VOID, work->receiver);
     }
     if (!plan->locks)
@@ -91,7 +91,7 @@ static void adopt(Splice *work, IrValue *value, const IrValue *original)
 {
     const Body *body = work->plan->body;
     value->line = position_of(work, value);
-    value->flags &= IR_PINNED;
+    value->flags &= (uint8_t) ~(IR_HELD | IR_RELEASED);
     if (value->op == IR_PARAM) {
         bool is_receiver = value->bits == 0 && work->receiver != NULL;
         ir_make_copy(work->function, value,
@@ -149,7 +149,7 @@ static IrValue *join_returns(const Splice *work)
             continue;
         if (phi != NULL)
             ir_add_arg(work->function, phi,
-                       narrowing_apply(work->function, last, ir_arg(last, 0), *type));
+                       ir_narrow(work->function, last, ir_arg(last, 0), *type));
         last->op = IR_GOTO;
         last->args.count = 0;
         ir_add_target(work->function, block, work->exit);

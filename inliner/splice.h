@@ -1,6 +1,7 @@
 /* Replacing a call with a copy of the callee's body. Whether that is legal is not asked here. */
 #ifndef INLINER_SPLICE_H
 #define INLINER_SPLICE_H
+#include "callsite-attrs/sites.h"
 #include "inliner/body.h"
 #include "inliner/positions.h"
 
@@ -9,7 +10,8 @@ typedef struct SplicePlan {
     const Body *body;
     const Constant *initializer; /* A static field to read, if the callee's class may be fresh. */
     const Constant *class_lock;  /* What a static callee locks. */
-    bool casts_receiver;         /* To the callee's class. */
+    const Guard *guard;          /* That the receiver has passed, or NULL. */
+    Symbol cast;                 /* What the body needs its receiver cast to, or NULL. */
     bool locks;
 } SplicePlan;
 

@@ -9,22 +9,49 @@
 
 #include <pthread.h>
 
+typedef VEC(uint32_t) SiteIndices;
+
+typedef enum Choice {
+    CHOICE_NONE,
+    CHOICE_CHOSEN,
+    CHOICE_FORBIDDEN
+} Choice;
+
+typedef enum Doubt {
+    DOUBT_CROSSES_LIMIT = 1,
+    DOUBT_NEEDLESS_GUARD = 2
+} Doubt;
+
+/* See reliance.h. */
+typedef struct Reliance {
+    uint64_t answer;
+    uint32_t index; /* Of a site, or else of a callee. */
+    bool is_site;
+} Reliance;
+
 /* A method with calls inlined into it. */
 typedef struct Expansion {
     Arena arena;
-    uint64_t choice_key; /* Stands for the chosen sites, here and in all that may be copied. */
-    uint64_t order_key;  /* Stands for the order of the priorities here. */
-    bool crowded;        /* Not all sites fitted, so that order mattered. */
-    const Code *code;    /* NULL if nothing was inlined, and then so is `body`. */
+    const Reliance *reliances;
+    uint32_t reliance_count;
+    uint64_t own_key;   /* Stands for the choices here. */
+    uint64_t key;       /* And for the reliances too. */
+    uint64_t order_key; /* Stands for the order of the priorities here. */
+    bool crowded;       /* Not all sites fitted, so that order mattered. */
+    const Code *code;   /* NULL if nothing was inlined, and then so is `body`. */
     const Body *body;
     Refusal *outcomes; /* By the method's sites. */
+    /* Sites of any method that were inlined here for a reason that they lack in their own. */
+    SiteIndices also_inlined;
     WideningList widenings;
 } Expansion;
 
 typedef struct MethodState {
+    pthread_mutex_t lock; /* Guards the making of all but the expansion. */
     Arena arena;
     const Body *input; /* After the passes; made on demand, and NULL if the method is kept. */
-    bool wants_input;
+    bool has_input;
+    bool wants_input;    /* A chosen site is sure to need it. */
     bool optimized;      /* The next two are set. */
     const Code *code;    /* After the passes alone; NULL keeps the input's bytes. */
     const char *skipped; /* Why it cannot go through the IR, or NULL. */
@@ -55,10 +82,14 @@ struct Inliner {
     ClassState *classes;   /* By ProgramClass.id. */
     JarContent **contents; /* By jar and entry. */
     Refusal *survey;
+    uint8_t *doubts;   /* Doubt bits, by site. */
+    size_t code_bytes; /* Of the input. */
     /* The current build. */
     Arena build_arena;
     const double *priorities;
-    bool *chosen; /* By site: wanted, and not ruled out by legality_of_site(). */
+    uint8_t *choices;   /* A Choice for each site. */
+    Refusal *outcomes;  /* By site, as far as they are known before anything is inlined. */
+    SiteIndices ranked; /* The chosen sites; by priority if growth is limited. */
     Schedule schedule;
     InlineResult result;
     pthread_mutex_t lock; /* Guards the failure. */
@@ -76,16 +107,38 @@ static inline const Expansion *inliner_expansion(const Inliner *inliner, uint32_
 /* Stands for everything about an expansion. */
 uint64_t expansion_key(const Expansion *expansion);
 
-/* method.c */
-/* Sets what the method's state wants and lacks: `input`, and if `needs_code`, `optimized`. */
-void method_prepare(Inliner *inliner, const ClassMember *method, bool needs_code);
+/* method.c. Any thread may call these, for any method. */
+/* Sets what is needed of the method's state and is not there yet: `input`, and `code`. */
+void method_prepare(Inliner *inliner, const ClassMember *method, bool needs_input, bool needs_code);
+/* NULL if the method is kept. */
+const Body *method_input(Inliner *inliner, const ClassMember *method);
 /* Runs the passes, and sets `*changed` if they gain anything. A failed check fails the build. */
 bool method_run_passes(Inliner *inliner, const ClassMember *method, IrFunction *function,
                        bool *changed);
+/* The same for passes_finish(). */
+bool method_finish(Inliner *inliner, const ClassMember *method, IrFunction *function,
+                   bool *changed);
+
+/* survey.c: sets the method's part of `survey`, which is by site, as inliner_survey() does. */
+void survey_method(Inliner *inliner, const ClassMember *method, Refusal *survey);
+
+/* doubts.c */
+void doubts_find(Inliner *inliner);
+/* limits_for_jit(), unless the build has chosen a site that is known to cross it. */
+uint32_t doubts_size_limit(const Inliner *inliner, const ClassMember *method);
+
+/* choices.c */
+/* Sets `choices`, `outcomes` and `ranked` from the priorities. */
+void choices_make(Inliner *inliner);
+/* If a build with these outcomes and this size has grown too much, drops the last of its chosen
+ * sites and returns true. */
+bool choices_shrink(Inliner *inliner, const Refusal *outcomes, size_t code_bytes);
+/* Highest first, and equal ones in bytecode order. `priorities` is by site. */
+void choices_sort(SiteIndices sites, const double *priorities);
 
 /* expand.c: makes the method's expansion for the current build, unless it has that one already.
- * The inputs of all chosen targets, and the expansions of lower levels, must be ready. */
-void expand_method(Inliner *inliner, const ClassMember *method, uint64_t choice_key);
+ * The expansions of lower levels must be ready. */
+void expand_method(Inliner *inliner, const ClassMember *method);
 
 /* classes.c: applies the widenings, and writes and compresses the classes that have changed. */
 void classes_update(Inliner *inliner);

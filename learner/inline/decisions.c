@@ -25,6 +25,15 @@ static bool read_switch(const CsvFile *file, uint32_t line, const char *text, bo
     return csv_fail(file, line, err, "expected 1 or 0 (or yes or no), not '%s'", text);
 }
 
+static bool read_growth(const CsvFile *file, double *percent, Error *err)
+{
+    const CsvProperty *growth = csv_property(file, "max growth");
+    if (growth == NULL)
+        return true;
+    return csv_property_number(file, "max growth", percent, err) &&
+           (*percent >= 0 || csv_fail(file, growth->line, err, "the growth must not be negative"));
+}
+
 static bool read_setup(Arena *arena, const CsvFile *file, DecisionSetup *setup, Error *err)
 {
     const CsvProperty *verdict = csv_require_property(file, "verdict", err);
@@ -36,6 +45,8 @@ static bool read_setup(Arena *arena, const CsvFile *file, DecisionSetup *setup, 
                         "unknown verdict '%s'; use faster, unconfirmed or no-gain", verdict->value);
     const CsvProperty *mode = csv_require_property(file, "whole program", err);
     if (mode == NULL || !read_switch(file, mode->line, mode->value, &setup->whole_program, err))
+        return false;
+    if (!read_growth(file, &setup->max_growth, err))
         return false;
     if (csv_property(file, "class path") != NULL) {
         const CsvProperty *class_path = csv_require_property(file, "class path", err);
@@ -104,6 +115,7 @@ static void write_setup(CsvWriter *writer, const DecisionSetup *setup)
     csv_put_property(writer, "verdict", verdict_name(setup->verdict));
     csv_put_property(writer, "target", target_names[setup->target]);
     csv_put_property(writer, "whole program", setup->whole_program ? "yes" : "no");
+    csv_put_property_number(writer, "max growth", setup->max_growth);
     if (setup->class_path != NULL)
         csv_put_property(writer, "class path", setup->class_path);
     for (uint32_t i = 0; i < setup->excludes.count; i++)

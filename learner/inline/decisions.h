@@ -18,6 +18,7 @@ typedef struct Decision {
 typedef struct DecisionSetup {
     Target target;
     bool whole_program;
+    double max_growth;      /* In percent; 0 is no limit. */
     const char *class_path; /* May be NULL. */
     ArgumentList excludes;
     Verdict verdict;

@@ -49,7 +49,8 @@ bool experiment_select_sites(const PolicyInput *input, ReplayBuffer *buffer, Err
             continue;
         ReplaySite explored = {.id = sites_id(&buffer->arena, site),
                                .heat = input->heat[i],
-                               .bytes = inliner_growth(input->inliner, i)};
+                               .bytes = inliner_growth(input->inliner, i),
+                               .doubtful = inliner_doubts(input->inliner, i)};
         memcpy(explored.attributes, site->attributes, sizeof explored.attributes);
         VEC_PUSH(&buffer->arena, buffer->sites, explored);
     }

@@ -30,6 +30,8 @@ static const double least_noise = 0.002;
 static const double least_deviation = 0.25;
 /* Trials inline no cold site, so they cannot show that cold code is free to grow. */
 static const double least_cost_share = 0.5;
+/* A doubtful site starts with an offset of this many times its gain against it. */
+static const double doubt_factor = 1.5;
 static const double tolerance = 1e-5;
 
 struct Fit {
@@ -40,7 +42,7 @@ struct Fit {
     double unit; /* The plausible size of f(x), in nanoseconds. */
     double means[ATTRIBUTE_COUNT], deviations[ATTRIBUTE_COUNT]; /* Of the scaled attributes. */
     double *site_columns; /* FIRST_OFFSET_COLUMN a site: what inlining it adds to a row. */
-    double *prior_gains;
+    double *prior_gains, *prior_offsets; /* The first includes the second. */
     uint32_t trials_seen;
     double *rows;         /* A row for each trial that did not fail. */
     VEC(double) surplus;  /* Its log speedup, less the prior's gains. */
@@ -98,7 +100,9 @@ static void describe_site(Fit *fit, size_t index)
         columns[model_square_term(a)] = stake * square_spread * (z * z - 1);
     }
     columns[COST_COLUMN] = -site->bytes * fit->prior.cost_per_byte;
-    fit->prior_gains[index] = model_gain(&fit->prior, site->attributes, site->heat, site->bytes);
+    double gain = model_gain(&fit->prior, site->attributes, site->heat, site->bytes);
+    fit->prior_offsets[index] = site->doubtful && gain > 0 ? -doubt_factor * gain : 0;
+    fit->prior_gains[index] = gain + fit->prior_offsets[index];
 }
 
 Fit *fit_create(const ReplayBuffer *buffer, const Model *prior)
@@ -109,6 +113,7 @@ Fit *fit_create(const ReplayBuffer *buffer, const Model *prior)
     fit->column_count = FIRST_OFFSET_COLUMN + (count < MAX_OFFSETS ? count : MAX_OFFSETS);
     fit->site_columns = ARENA_ARRAY(&fit->arena, double, count *FIRST_OFFSET_COLUMN);
     fit->prior_gains = ARENA_ARRAY(&fit->arena, double, count);
+    fit->prior_offsets = ARENA_ARRAY(&fit->arena, double, count);
     fit->coefficients = ARENA_ARRAY(&fit->arena, double, fit->column_count);
     fit->estimate.offsets = ARENA_ARRAY(&fit->arena, double, count);
     fit->estimate.gains = ARENA_ARRAY(&fit->arena, double, count);
@@ -226,8 +231,9 @@ const FitEstimate *fit_update(Fit *fit, TrialList trials, size_t window)
     estimate->model = fold_weights(fit);
     for (size_t i = 0; i < fit->site_count; i++) {
         const ReplaySite *site = &fit->sites[i];
+        estimate->offsets[i] = fit->prior_offsets[i];
         if (i < MAX_OFFSETS)
-            estimate->offsets[i] =
+            estimate->offsets[i] +=
                 fit->coefficients[FIRST_OFFSET_COLUMN + i] * site_stake(fit, i) * offset_spread;
         estimate->gains[i] = estimate->offsets[i] + model_gain(&estimate->model, site->attributes,
                                                                site->heat, site->bytes);

@@ -1,5 +1,7 @@
 #include "learner/inline/heat.h"
 
+#include "callsite-attrs/observe.h"
+
 #include <math.h>
 
 /* Most sites of a real program never run, so a site outside any loop is taken to be cool: it pays
@@ -22,7 +24,7 @@ static bool *find_loop_callees(Arena *arena, const SiteTable *table)
     return called;
 }
 
-double *heat_estimate(Arena *arena, const SiteTable *sites, Target target)
+static double *heat_estimate(Arena *arena, const SiteTable *sites, Target target)
 {
     double *heat = ARENA_ARRAY(arena, double, sites->count);
     const bool *called_in_loop = find_loop_callees(arena, sites);
@@ -43,4 +45,22 @@ double *heat_from_profile(Arena *arena, const Profile *profile)
     for (size_t i = 0; i < profile->table->count; i++)
         heat[i] = profile_heat(profile, i);
     return heat;
+}
+
+double *heat_observe(Arena *arena, SiteTable *sites, const Profile *profile, Target target,
+                     bool guess_receivers)
+{
+    Observations observations = {
+        .jvm = {.only_interprets = target == TARGET_INTERPRETER,
+                .inlines_small = target == TARGET_C1 || target == TARGET_TIERED,
+                .inlines_hot = target == TARGET_TIERED},
+        .guess_receivers = guess_receivers};
+    if (profile != NULL) {
+        observations.sites = profile->sites;
+        observations.methods = profile->methods;
+        observations.seconds = profile->seconds;
+    }
+    sites_observe(sites, &observations);
+    return profile != NULL ? heat_from_profile(arena, profile)
+                           : heat_estimate(arena, sites, target);
 }

@@ -30,8 +30,8 @@ static void choose_by_size(const PolicyInput *input, double *priorities)
         double callee_size = site->attributes[ATTRIBUTE_CALLEE_SIZE];
         double caller_size = site->attributes[ATTRIBUTE_CALLER_SIZE];
         double limit = fmin(HEURISTIC_MAX_CALLER, HEURISTIC_MAX_GROWTH * caller_size);
-        if (refusals[i] == REFUSAL_NONE && callee_size <= HEURISTIC_MAX_CALLEE &&
-            caller_size + added + callee_size <= limit) {
+        if (site->target != NULL && refusals[i] == REFUSAL_NONE &&
+            callee_size <= HEURISTIC_MAX_CALLEE && caller_size + added + callee_size <= limit) {
             priorities[i] = 1;
             added += callee_size;
         }
@@ -43,9 +43,10 @@ static void choose_by_gain(const PolicyInput *input, const Model *model, double 
 {
     for (size_t i = 0; i < input->sites->count; i++) {
         const CallSite *site = &input->sites->sites[i];
-        double bytes = site->target == NULL ? 0 : inliner_growth(input->inliner, i);
-        if (model == NULL || (site->target != NULL &&
-                              model_gain(model, site->attributes, input->heat[i], bytes) > 0))
+        double bytes = inliner_growth(input->inliner, i);
+        if (model == NULL ||
+            (site->binding != BINDING_UNRESOLVED && !inliner_doubts(input->inliner, i) &&
+             model_gain(model, site->attributes, input->heat[i], bytes) > 0))
             priorities[i] = policy_priority(input->heat[i], bytes);
     }
 }

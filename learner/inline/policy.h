@@ -11,6 +11,10 @@ typedef enum Policy {
     POLICY_PASSES_ONLY
 } Policy;
 
+enum {
+    POLICY_DEFAULT_GROWTH = 5 /* Percent of the bytecode that the learned policy may add. */
+};
+
 /* Indexed by Policy, and ended by NULL. */
 extern const char *const policy_names[];
 

@@ -4,24 +4,6 @@
 #include "callsite-attrs/sites.h"
 #include "runner/harness.h"
 
-typedef struct ReceiverCount {
-    Symbol name; /* A class that program_class() finds. */
-    uint64_t count;
-} ReceiverCount;
-
-typedef struct SiteProfile {
-    uint64_t count;
-    /* Of a virtual or interface call, commonest first. They add up to less than `count` where
-     * some receivers were null, arrays, lambdas or of classes made at run time. */
-    VEC(ReceiverCount) receivers;
-} SiteProfile;
-
-typedef struct MethodProfile {
-    uint64_t calls;
-    uint64_t loops;  /* How often the head of one of its loops was reached. */
-    bool unmeasured; /* There was no room to count its sites, so they read as 0. */
-} MethodProfile;
-
 typedef struct Profile {
     Arena arena;
     const SiteTable *table; /* Borrowed. */

@@ -8,6 +8,7 @@ typedef struct ReplaySite {
     const char *id;
     double heat;                        /* Calls per second of run time. */
     double bytes;                       /* That inlining it adds. */
+    bool doubtful;                      /* See inliner_doubts(). */
     double attributes[ATTRIBUTE_COUNT]; /* Raw. */
 } ReplaySite;
 

@@ -29,7 +29,8 @@ static const char schema[] =
     "CREATE TABLE methods (id INTEGER PRIMARY KEY, signature TEXT NOT NULL UNIQUE);"
     "CREATE TABLE sites (bit INTEGER PRIMARY KEY, caller INTEGER NOT NULL REFERENCES methods,"
     " callee INTEGER NOT NULL REFERENCES methods, occurrence INTEGER NOT NULL,"
-    " heat REAL NOT NULL, bytes REAL NOT NULL, " ATTRIBUTE_COLUMNS(" REAL NOT NULL") ");"
+    " heat REAL NOT NULL, bytes REAL NOT NULL, " ATTRIBUTE_COLUMNS(" REAL NOT NULL") ","
+    " doubtful INTEGER NOT NULL);"
     "CREATE TABLE trials (number INTEGER PRIMARY KEY, draw INTEGER NOT NULL,"
     " chosen BLOB NOT NULL, inlined BLOB NOT NULL, speedup REAL, predicted REAL, failure TEXT);"
     "CREATE TABLE times (trial INTEGER NOT NULL REFERENCES trials, repeat INTEGER NOT NULL,"
@@ -128,13 +129,15 @@ static void load_facts(Database *database, Arena *arena, StoreFacts *facts, Time
 static void load_sites(Database *database, ReplayBuffer *buffer)
 {
     sqlite3_stmt *row = database_prepare(
-        database, "SELECT bit, a.signature || '>' || b.signature || '#' || occurrence, heat, bytes,"
-                  " " ATTRIBUTE_COLUMNS("") " FROM sites LEFT JOIN methods a ON a.id = caller"
-                                            " LEFT JOIN methods b ON b.id = callee ORDER BY bit");
+        database,
+        "SELECT bit, a.signature || '>' || b.signature || '#' || occurrence, heat, bytes,"
+        " " ATTRIBUTE_COLUMNS("") ", doubtful FROM sites LEFT JOIN methods a ON a.id = caller"
+                                  " LEFT JOIN methods b ON b.id = callee ORDER BY bit");
     while (database_step(database, row)) {
         ReplaySite site = {.id = database_text(&buffer->arena, row, 1),
                            .heat = read_amount(database, row, 2),
-                           .bytes = read_amount(database, row, 3)};
+                           .bytes = read_amount(database, row, 3),
+                           .doubtful = read_amount(database, row, 4 + ATTRIBUTE_COUNT) > 0};
         expect(database, site.id != NULL && sqlite3_column_int64(row, 0) == buffer->sites.count);
         for (int a = 0; a < ATTRIBUTE_COUNT; a++)
             site.attributes[a] = read_amount(database, row, 4 + a);
@@ -191,7 +194,7 @@ static void save_sites(Database *database, const ReplayBuffer *buffer)
     sqlite3_stmt *row = database_prepare(
         database, "INSERT INTO sites VALUES (?3, (SELECT id FROM methods WHERE signature = ?1),"
                   " (SELECT id FROM methods WHERE signature = ?2), ?4, ?, ?,"
-                  " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+                  " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     for (uint32_t i = 0; i < buffer->sites.count; i++) {
         const ReplaySite *site = &buffer->sites.items[i];
         /* The caller's name may be "<init>", so look for the separator after it. */
@@ -206,6 +209,7 @@ static void save_sites(Database *database, const ReplayBuffer *buffer)
         sqlite3_bind_text(row, 4, hash + 1, -1, SQLITE_STATIC);
         sqlite3_bind_double(row, 5, site->heat);
         sqlite3_bind_double(row, 6, site->bytes);
+        sqlite3_bind_int(row, 7 + ATTRIBUTE_COUNT, site->doubtful);
         for (int a = 0; a < ATTRIBUTE_COUNT; a++)
             sqlite3_bind_double(row, 7 + a, site->attributes[a]);
         database_step(database, methods);

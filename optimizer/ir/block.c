@@ -18,6 +18,16 @@ void ir_block_remove(IrFunction *function, IrBlock *block)
     *(block->next != NULL ? &block->next->previous : &function->last) = block->previous;
 }
 
+void ir_move_blocks(IrFunction *function, IrBlock *first, IrBlock *last, IrBlock *position)
+{
+    first->previous->next = last->next;
+    *(last->next != NULL ? &last->next->previous : &function->last) = first->previous;
+    first->previous = position;
+    last->next = position->next;
+    *(last->next != NULL ? &last->next->previous : &function->last) = last;
+    position->next = first;
+}
+
 IrValue *ir_block_body(const IrBlock *block)
 {
     IrValue *value = block->first;
@@ -158,6 +168,16 @@ void ir_append_goto(IrFunction *function, IrBlock *from, IrBlock *to)
 {
     ir_append(from, ir_value_create(function, IR_GOTO, IR_VOID));
     ir_add_target(function, from, to);
+}
+
+void ir_cover(IrFunction *function, IrValue *value)
+{
+    IrBlock *block = value->block;
+    if (!ir_has_handlers(block))
+        return;
+    IrBlock *rest = ir_split_after(function, value);
+    ir_append_goto(function, block, rest);
+    ir_copy_handlers(function, block, rest);
 }
 
 void ir_drop_handlers(IrBlock *block)

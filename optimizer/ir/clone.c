@@ -1,11 +1,13 @@
 #include "optimizer/ir/clone.h"
 
-static IrValue *clone_value(IrFunction *target, const IrValue *value)
+IrValue *ir_clone_value(IrFunction *target, const IrValue *value)
 {
     IrValue *copy = arena_copy(target->arena, value, sizeof *value);
     copy->id = target->value_limit++;
     copy->args.capacity = value->args.count;
     copy->args.items = ARENA_ARRAY(target->arena, IrValue *, value->args.count);
+    for (uint32_t i = 0; i < value->args.count; i++)
+        copy->args.items[i] = ir_arg(value, i);
     if (value->op == IR_SWITCH) {
         size_t size = sizeof(IrCases) + sizeof(IrCase) * value->cases->count;
         copy->cases = arena_copy(target->arena, value->cases, size);
@@ -32,7 +34,7 @@ IrBlock *ir_clone_into(IrFunction *target, IrBlock *position, const IrFunction *
     IR_EACH_BLOCK (block, source) {
         position = blocks[block->id] = ir_block_create(target, position);
         IR_EACH_VALUE (value, block) {
-            values[value->id] = clone_value(target, value);
+            values[value->id] = ir_clone_value(target, value);
             ir_append(position, values[value->id]);
         }
     }

@@ -44,6 +44,17 @@ typedef enum IrFlag {
     IR_HELD = 2,
     /* A held reference that the input let go of again. */
     IR_RELEASED = 4,
+    /* An instanceof that the inliner made. Its class is sure to link, so it may run anywhere. */
+    IR_GUARD = 8,
+    /* An instanceof that no subclass passes, or a cast that such a test has proven. */
+    IR_EXACT = 16,
+    /* The call that runs where its guards fail. */
+    IR_FALLBACK = 32,
+    /* A call that never ran in the profile. */
+    IR_COLD = 64,
+    /* A `new` whose constructor is being inlined. It does not initialize its class, and the
+     * function cannot be lowered unless the passes remove it. */
+    IR_VANISHING = 128,
 } IrFlag;
 
 #define IR_NO_SITE UINT32_MAX
@@ -135,6 +146,12 @@ IrValue *ir_value_create(IrFunction *function, IrOp op, IrType type);
 void ir_add_arg(IrFunction *function, IrValue *value, IrValue *arg);
 void ir_append(IrBlock *block, IrValue *value);
 void ir_insert_before(IrValue *position, IrValue *value);
+/* Inserts an unpinned number, or null, before `position`. */
+IrValue *ir_insert_constant(IrFunction *function, IrValue *position, IrType type, int64_t bits);
+/* Inserts an operation before `position`, with its line. Either argument may be NULL. If it can
+ * throw, follow with ir_cover(). */
+IrValue *ir_insert_operation(IrFunction *function, IrValue *position, IrOp op, IrType type,
+                             IrValue *first, IrValue *second);
 void ir_remove(IrValue *value);
 /* Turns `value` into a copy of `source`, or into an unpinned constant, where it stands; a phi
  * moves behind its block's other phis and catch. Follow with ir_drop_idle_handlers() if the
@@ -162,6 +179,8 @@ bool ir_is_constructor_call(const IrValue *value);
 IrBlock *ir_block_create(IrFunction *function, IrBlock *position);
 /* Takes a block out of the layout. Its edges must be gone. */
 void ir_block_remove(IrFunction *function, IrBlock *block);
+/* Lays the blocks from `first` to `last` out after `position`, which is not among them. */
+void ir_move_blocks(IrFunction *function, IrBlock *first, IrBlock *last, IrBlock *position);
 /* The first value that is no phi, parameter or catch. */
 IrValue *ir_block_body(const IrBlock *block);
 /* The block's catch, or NULL if it is no handler. */
@@ -186,6 +205,8 @@ void ir_move_successors(IrBlock *from, IrBlock *to);
 /* Moves what follows `value`, and all successors, to a new next block, and returns it. The old
  * block is left with no terminator. */
 IrBlock *ir_split_after(IrFunction *function, IrValue *value);
+/* Splits the block after `value`, if it has handlers, so that they cover `value` as well. */
+void ir_cover(IrFunction *function, IrValue *value);
 /* Ends `from` with a goto to `to`. */
 void ir_append_goto(IrFunction *function, IrBlock *from, IrBlock *to);
 void ir_drop_handlers(IrBlock *block);

@@ -6,7 +6,8 @@
 
 const char *const ir_type_names[] = {"int", "long", "float", "double", "ref", "void"};
 const char *const ir_condition_names[] = {"eq", "ne", "lt", "ge", "gt", "le"};
-const char *const ir_flag_names[] = {"pinned", "held", "released"};
+const char *const ir_flag_names[] = {"pinned", "held",     "released", "guard",
+                                     "exact",  "fallback", "cold",     "vanishing"};
 
 typedef VEC(uint32_t) IndexList;
 

@@ -5,7 +5,7 @@
 #include "support/buffer.h"
 
 enum {
-    IR_FLAG_COUNT = 3
+    IR_FLAG_COUNT = 8
 };
 
 extern const char *const ir_type_names[IR_VOID + 1];

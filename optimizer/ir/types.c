@@ -36,8 +36,7 @@ static Symbol loaded_type(const Constant *constant)
     }
 }
 
-/* The type of a reference that does not depend on other values; else NULL. */
-static Symbol stated_type(const IrFunction *function, const IrValue *value)
+Symbol ir_stated_type(const IrFunction *function, const IrValue *value)
 {
     switch (value->op) {
     case IR_PARAM:
@@ -124,7 +123,7 @@ Symbol *ir_infer_types(Arena *arena, IrFunction *function, const Program *progra
                 value->op == IR_ARRAY_LOAD)
                 VEC_PUSH(arena, derived, value);
             else
-                inference.types[value->id] = stated_type(function, value);
+                inference.types[value->id] = ir_stated_type(function, value);
         }
     }
     for (bool changed = true; changed;) {

@@ -17,4 +17,6 @@
  * interface, or an array of one, may be anything. Returns NULL with `err` set if a merge depends
  * on a missing class. */
 Symbol *ir_infer_types(Arena *arena, IrFunction *function, const Program *program, Error *err);
+/* The type of a reference that does not depend on other values; else NULL. */
+Symbol ir_stated_type(const IrFunction *function, const IrValue *value);
 #endif

@@ -66,6 +66,27 @@ void ir_insert_before(IrValue *position, IrValue *value)
     link_value(position->block, position->previous, value, position);
 }
 
+IrValue *ir_insert_constant(IrFunction *function, IrValue *position, IrType type, int64_t bits)
+{
+    IrValue *constant = ir_value_create(function, IR_CONST, type);
+    constant->bits = bits;
+    ir_insert_before(position, constant);
+    return constant;
+}
+
+IrValue *ir_insert_operation(IrFunction *function, IrValue *position, IrOp op, IrType type,
+                             IrValue *first, IrValue *second)
+{
+    IrValue *value = ir_value_create(function, op, type);
+    value->line = position->line;
+    if (first != NULL)
+        ir_add_arg(function, value, first);
+    if (second != NULL)
+        ir_add_arg(function, value, second);
+    ir_insert_before(position, value);
+    return value;
+}
+
 void ir_remove(IrValue *value)
 {
     IrBlock *block = value->block;
@@ -84,7 +105,7 @@ static void reset(IrValue *value, IrOp op)
         link_value(block, body != NULL ? body->previous : block->last, value, body);
     }
     value->op = (uint8_t)op;
-    value->flags &= (uint8_t)~IR_PINNED;
+    value->flags &= IR_HELD | IR_RELEASED;
     value->detail = 0;
     value->site = IR_NO_SITE;
     value->args.count = 0;

@@ -7,11 +7,6 @@ static bool is_empty(const IrBlock *block)
     return block->first->op == IR_GOTO;
 }
 
-static IrEdge look_past_empty(IrEdge edge)
-{
-    return is_empty(edge.block) ? edge.block->succs.items[0] : edge;
-}
-
 static bool remove_idle_branch(IrBlock *block)
 {
     const IrValue *branch = block->last;
@@ -21,9 +16,9 @@ static bool remove_idle_branch(IrBlock *block)
         pass_keep_target(block, fold_branch(branch, (Literal){0}, (Literal){0}));
         return true;
     }
-    IrEdge first = look_past_empty(block->succs.items[0]);
+    IrEdge first = pass_past_empty(block->succs.items[0]);
     for (uint32_t i = 1; i < block->target_count; i++)
-        if (!pass_edges_agree(first, look_past_empty(block->succs.items[i])))
+        if (!pass_edges_agree(first, pass_past_empty(block->succs.items[i])))
             return false;
     pass_keep_target(block, 0);
     return true;

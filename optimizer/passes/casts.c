@@ -59,8 +59,6 @@ static void learn(FactWalk *walk, IrValue *value, uint32_t successor)
 
 PassResult pass_casts(PassContext *context)
 {
-    if (!pass_has_operation(context->function, IR_CHECK_CAST))
-        return PASS_UNCHANGED;
     Error missing; /* Lowering meets the same class, and reports it. */
     Casts casts = {ir_infer_types(context->scratch, context->function, context->program, &missing),
                    PASS_UNCHANGED};

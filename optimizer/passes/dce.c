@@ -30,11 +30,12 @@ static bool is_read(const IrValue *value)
     return value->op == IR_GET_FIELD || value->op == IR_ARRAY_LENGTH;
 }
 
-/* A pinned constant only counts as throwing, so an unused one may go. */
+/* A pinned constant only counts as throwing, so an unused one may go, as may a guard. */
 static bool is_root(const IrValue *value)
 {
     return value->op == IR_PARAM || value->op == IR_CATCH ||
-           (value->op != IR_CONST && !is_read(value) && ir_effects(value) != 0);
+           (value->op != IR_CONST && !(value->flags & IR_GUARD) && !is_read(value) &&
+            ir_effects(value) != 0);
 }
 
 /* Reads come second, because most are used and so need no proof that they cannot throw. */
@@ -46,7 +47,7 @@ static void mark_unsafe_reads(PassContext *context, Marker *marker)
             if (marker->live[value->id] || !is_read(value))
                 continue;
             if (safe == NULL)
-                safe = nonnull_operands(context);
+                safe = nonnull_study(context)->safe;
             if (!safe[value->id] || !pass_is_plain_read(context->program, value))
                 mark(marker, value);
         }

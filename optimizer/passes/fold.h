@@ -19,6 +19,11 @@ static inline bool fold_is_arithmetic(const IrValue *value)
     return value->op >= IR_ADD && value->op <= IR_CMPG;
 }
 
+static inline bool fold_is_commutative(IrOp op)
+{
+    return op == IR_ADD || op == IR_MUL || op == IR_AND || op == IR_OR || op == IR_XOR;
+}
+
 /* The result of an arithmetic `value` on these operands; a unary one ignores `right`. Returns
  * false if it would throw, or give a NaN, whose bits depend on the processor that runs it. */
 bool fold_arithmetic(const IrValue *value, int64_t left, int64_t right, int64_t *result);

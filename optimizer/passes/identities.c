@@ -106,11 +106,6 @@ static bool keeps_left(const IrValue *value, IrValue *left, const IrValue *right
     }
 }
 
-static bool is_commutative(IrOp op)
-{
-    return op == IR_ADD || op == IR_MUL || op == IR_AND || op == IR_OR || op == IR_XOR;
-}
-
 static bool gives_zero(IrOp op, const IrValue *left, const IrValue *right)
 {
     if (op == IR_MUL || op == IR_AND)
@@ -126,7 +121,7 @@ static bool simplify(IrFunction *function, IrValue *value)
     IrValue *second = ir_skip_copies(ir_arg(value, value->args.count - 1));
     if (keeps_left(value, first, second))
         ir_make_copy(function, value, first);
-    else if (is_commutative(value->op) && keeps_left(value, second, first))
+    else if (fold_is_commutative(value->op) && keeps_left(value, second, first))
         ir_make_copy(function, value, second);
     else if (gives_zero(value->op, first, second))
         ir_make_constant(value, 0, NULL);

@@ -1,12 +1,11 @@
 /* Class initializations that have already happened, or that the next operation performs. */
 #include "optimizer/passes/facts.h"
-#include "optimizer/program/hierarchy.h"
 
 /* The class that `value` initializes (JVMS 5.5), or NULL. */
 static const ProgramClass *initialized_by(const Program *program, const IrValue *value)
 {
     if (value->op == IR_NEW)
-        return program_class(program, value->name);
+        return (value->flags & IR_VANISHING) ? NULL : program_class(program, value->name);
     if (value->op != IR_GET_STATIC && value->op != IR_PUT_STATIC && value->op != IR_INIT_CLASS &&
         value->op != IR_INVOKE_STATIC)
         return NULL;
@@ -20,10 +19,8 @@ static bool is_redundant(const FactWalk *walk, const IrValue *value)
     const ProgramClass *type = initialized_by(program, value);
     if (type == NULL)
         return false;
-    const IrFunction *function = walk->context->function;
-    const ProgramClass *host = program_class(program, function->class_name);
     if (facts_find(walk, TABLE_KEY(type, 0), walk->block) != NULL ||
-        !hierarchy_needs_initialization(type, host, function->is_static))
+        !pass_may_initialize(walk->context, type))
         return true;
     int budget = PASS_LOOKAHEAD;
     IrValue *next = pass_next_effect(value, &budget);
@@ -50,8 +47,6 @@ static void learn(FactWalk *walk, IrValue *value, uint32_t successor)
 PassResult pass_initclass(PassContext *context)
 {
     PassResult result = PASS_UNCHANGED;
-    if (pass_has_operation(context->function, IR_INIT_CLASS))
-        facts_walk(
-            &(FactWalk){.context = context, .data = &result, .visit = visit, .learn = learn});
+    facts_walk(&(FactWalk){.context = context, .data = &result, .visit = visit, .learn = learn});
     return result;
 }

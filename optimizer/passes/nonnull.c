@@ -1,6 +1,6 @@
 #include "optimizer/passes/nonnull.h"
 
-#include "optimizer/passes/facts.h"
+#include "optimizer/ir/calls.h"
 
 IrValue *nonnull_root(IrValue *value)
 {
@@ -29,7 +29,8 @@ static bool is_never_null(const IrFunction *function, const IrValue *value)
     case IR_LDC:
         return value->constant->tag != CONSTANT_DYNAMIC;
     default:
-        return value->op == IR_NEW || value->op == IR_NEW_ARRAY || value->op == IR_CATCH;
+        return value->op == IR_NEW || value->op == IR_NEW_ARRAY || value->op == IR_CATCH ||
+               (value->op == IR_INVOKE_STATIC && ir_known_call(value) == IR_CALL_BOX);
     }
 }
 
@@ -83,9 +84,17 @@ static void learn(FactWalk *walk, IrValue *value, uint32_t successor)
         facts_add(walk, TABLE_KEY(nonnull_root(object), 0), value);
 }
 
-const bool *nonnull_operands(PassContext *context)
+const NonNull *nonnull_study(PassContext *context)
 {
-    bool *safe = ARENA_ARRAY(context->scratch, bool, context->function->value_limit);
-    facts_walk(&(FactWalk){.context = context, .data = safe, .visit = visit, .learn = learn});
-    return safe;
+    NonNull *study = ARENA_NEW(context->scratch, NonNull);
+    study->safe = ARENA_ARRAY(context->scratch, bool, context->function->value_limit);
+    study->walk =
+        (FactWalk){.context = context, .data = study->safe, .visit = visit, .learn = learn};
+    facts_walk(&study->walk);
+    return study;
+}
+
+bool nonnull_at_end(const NonNull *study, IrValue *value, const IrBlock *block)
+{
+    return is_known(&study->walk, value, block);
 }

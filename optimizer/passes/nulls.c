@@ -1,12 +1,12 @@
 /* Null checks and null tests that cannot fail, and checks that a dereference is about to repeat. */
 #include "optimizer/passes/nonnull.h"
 
-static bool has_null_questions(const IrFunction *function)
+static bool has_null_questions(const PassContext *context)
 {
-    IR_EACH_BLOCK (block, function)
+    IR_EACH_BLOCK (block, context->function)
         if (nonnull_tested(block->last) != NULL)
             return true;
-    return pass_has_operation(function, IR_NULL_CHECK);
+    return pass_collect(context, IR_NULL_CHECK).count > 0;
 }
 
 static bool remove_if_safe(IrValue *value, const bool *safe)
@@ -51,9 +51,9 @@ static bool is_repeated(const Program *program, const IrValue *check)
 
 PassResult pass_nulls(PassContext *context)
 {
-    if (!has_null_questions(context->function))
+    if (!has_null_questions(context))
         return PASS_UNCHANGED;
-    const bool *safe = nonnull_operands(context);
+    const bool *safe = nonnull_study(context)->safe;
     bool changed = false;
     IR_EACH_BLOCK (block, context->function)
         IR_EACH_VALUE (value, block)

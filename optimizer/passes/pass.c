@@ -1,5 +1,6 @@
 #include "optimizer/passes/pass.h"
 
+#include "optimizer/program/hierarchy.h"
 #include "optimizer/program/resolve.h"
 
 const IrDominators *pass_dominators(PassContext *context)
@@ -9,13 +10,48 @@ const IrDominators *pass_dominators(PassContext *context)
     return &context->dominators;
 }
 
-bool pass_has_operation(const IrFunction *function, IrOp op)
+ValueList pass_collect(const PassContext *context, IrOp op)
 {
-    IR_EACH_BLOCK (block, function)
+    ValueList found = {0};
+    IR_EACH_BLOCK (block, context->function)
         IR_EACH_VALUE (value, block)
             if (value->op == op)
-                return true;
-    return false;
+                VEC_PUSH(context->scratch, found, value);
+    return found;
+}
+
+uint32_t *pass_count_uses(const PassContext *context)
+{
+    uint32_t *uses = ARENA_ARRAY(context->scratch, uint32_t, context->function->value_limit);
+    IR_EACH_BLOCK (block, context->function)
+        IR_EACH_VALUE (value, block)
+            for (uint32_t i = 0; i < value->args.count; i++)
+                uses[ir_arg(value, i)->id]++;
+    return uses;
+}
+
+bool pass_may_create(const IrFunction *function, IrType type, int64_t bits)
+{
+    return !function->has_monitors || !ir_needs_ldc(type, bits, NULL);
+}
+
+IrValue *pass_edge_end(IrFunction *function, IrEdge pred)
+{
+    if (pred.block->succs.count == 1 && pred.block->last->op == IR_GOTO)
+        return pred.block->last;
+    return ir_split_edge(function, pred.block, pred.index, pred.block)->last;
+}
+
+IrEdge pass_past_empty(IrEdge edge)
+{
+    return edge.block->first->op == IR_GOTO ? edge.block->succs.items[0] : edge;
+}
+
+bool pass_may_initialize(const PassContext *context, const ProgramClass *type)
+{
+    const IrFunction *function = context->function;
+    return hierarchy_needs_initialization(
+        type, program_class(context->program, function->class_name), function->is_static);
 }
 
 void pass_keep_target(IrBlock *block, uint32_t successor)
@@ -75,6 +111,29 @@ const ClassMember *pass_linked_member(const Program *program, const IrValue *val
     if (member == NULL || has_receiver == ((member->access_flags & ACC_STATIC) != 0))
         return NULL;
     return member;
+}
+
+bool pass_surely_links(const PassContext *context, const IrValue *value)
+{
+    const Program *program = context->program;
+    const Constant *reference = value->constant;
+    const ClassMember *field = pass_linked_member(program, value);
+    const ProgramClass *host = program_class(program, context->function->class_name);
+    if (field == NULL || host == NULL || !hierarchy_loads_with(program, reference->text, host))
+        return false;
+    /* The inliner has checked what it brought from other classes. */
+    if (reference != classfile_constant(host->file, reference->index))
+        return true;
+    const ClassFile *named = program_class(program, reference->text)->file;
+    uint16_t flags = field->access_flags;
+    if (!(named->access_flags & ACC_PUBLIC) && named->package != host->file->package)
+        return false;
+    if (flags & ACC_PRIVATE)
+        return field->owner == host->file;
+    return field->owner->package == host->file->package ||
+           (named == host->file && (flags & (ACC_PUBLIC | ACC_PROTECTED))) ||
+           ((flags & ACC_PUBLIC) &&
+            program_class(program, named->name)->jar_index == host->jar_index);
 }
 
 bool pass_is_plain_read(const Program *program, const IrValue *value)

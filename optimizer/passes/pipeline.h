@@ -10,7 +10,8 @@ typedef uint32_t PassSet;
 typedef struct PassOptions {
     const Program *program;
     PassSet disabled;
-    bool check; /* Run ir_check() after each pass. */
+    bool check;       /* Run ir_check() after each pass. */
+    bool interpreted; /* The code will never be compiled. */
 } PassOptions;
 
 size_t passes_count(void);
@@ -23,4 +24,6 @@ PassSet passes_find(const char *name);
  * be present at the start, and are gone at the end whichever passes are enabled. Any set of passes
  * gives a correct function. Fails only when a check does, naming the pass, method and value. */
 bool passes_run(IrFunction *function, const PassOptions *options, bool *changed, Error *err);
+/* Then runs the passes that are for code about to be lowered, and not for a body to be inlined. */
+bool passes_finish(IrFunction *function, const PassOptions *options, bool *changed, Error *err);
 #endif

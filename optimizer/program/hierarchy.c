@@ -157,3 +157,13 @@ bool hierarchy_needs_initialization(const ProgramClass *target, const ProgramCla
     }
     return false;
 }
+
+bool hierarchy_has_finalizer(const ProgramClass *type)
+{
+    Symbol name = symbol_of("finalize");
+    Symbol descriptor = symbol_of("()V");
+    for (; type != NULL && !is_object(type); type = type->super)
+        if (type->versions.count > 0 || classfile_method(type->file, name, descriptor) != NULL)
+            return true;
+    return type == NULL;
+}

@@ -19,4 +19,6 @@ bool hierarchy_loads_with(const Program *program, Symbol name, const ProgramClas
  * interface is initialized, and a class's on an object that has escaped from the initializer. */
 bool hierarchy_needs_initialization(const ProgramClass *target, const ProgramClass *host,
                                     bool is_static);
+/* Whether an instance of exactly `type` may be finalized. */
+bool hierarchy_has_finalizer(const ProgramClass *type);
 #endif

@@ -250,12 +250,11 @@ static const ClassMember *common_target(const World *world, ClassList receivers,
     return common;
 }
 
-const ClassMember *world_sole_target(const World *world, const Constant *reference)
+const ClassMember *world_sole_target(const World *world, const ProgramClass *type,
+                                     const ClassMember *resolved)
 {
-    const ProgramClass *type = program_class(world->program, reference->text);
-    if (world_is_open(world, type) || reference->tag == CONSTANT_FIELDREF)
+    if (world_is_open(world, type))
         return NULL;
-    const ClassMember *resolved = resolve_member(world->program, reference);
     CacheKey key = {.first = type, .second = resolved};
     const void *answer = NULL;
     if (resolved == NULL || cache_get(world->sole_targets, key, &answer))

@@ -15,10 +15,11 @@ ClassList world_subtypes(Arena *arena, const World *world, const ProgramClass *t
 /* Whether an input class may have subtypes besides those: lambdas, proxies, versions, or classes
  * that the program generates. */
 bool world_is_open(const World *world, const ProgramClass *type);
-/* The one method that a virtual or interface call of `reference` can run. NULL if there may be
- * several or none, if the named class is not in the input, if a subtype is incomplete or has
+/* The one method that a virtual or interface call of `resolved` can run on a `type`. NULL if there
+ * may be several or none, if that class is not in the input, if a subtype is incomplete or has
  * versions, or if a lambda or a proxy may implement the interface. */
-const ClassMember *world_sole_target(const World *world, const Constant *reference);
+const ClassMember *world_sole_target(const World *world, const ProgramClass *type,
+                                     const ClassMember *resolved);
 /* Whether the program may reflect on this input class or on a subtype, by a literal or by its
  * name. A literal that is only compared, asked for its name and the like does not count. */
 bool world_is_reflected(const World *world, const ProgramClass *type);

@@ -57,3 +57,13 @@ END
     done
     assert_equal 'sites apply apply' "$(xargs <calls)"
 }
+
+test_the_generator_knows_every_pass() {
+    local pass passes
+    run inline-learn apply "$FIXTURES/calls.jar" -o out.jar --disable-pass none
+    passes=$(sed -n 's/.*the passes are //p' stderr)
+    assert_contains stderr 'the passes are sccp, '
+    for pass in ${passes//,/}; do
+        assert_contains "$ROOT/tests/generator/Variant.java" "\"$pass\""
+    done
+}

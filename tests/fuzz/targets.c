@@ -110,8 +110,9 @@ static bool optimize(Scratch *scratch, bool whole_program, Buffer *out)
         return false;
     InlinerOptions options = {.rewrite_all = true, .check = true, .threads = 1};
     PolicyInput input = {.sites = sites_create(program, whole_program, 1)};
+    input.heat = heat_observe(&scratch->arena, input.sites, NULL,
+                              whole_program ? TARGET_INTERPRETER : TARGET_TIERED, true);
     input.inliner = inliner_create(input.sites, &options);
-    input.heat = heat_estimate(&scratch->arena, input.sites, TARGET_INTERPRETER);
     const double *priorities = policy_choose(&scratch->arena, POLICY_ALL, &input, NULL);
     require(inliner_build(input.inliner, priorities, err) != NULL, "the IR stays sound", err);
     require(inliner_write(input.inliner, 0, out, err), "the output is written", err);

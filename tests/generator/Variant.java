@@ -4,7 +4,9 @@ import java.util.List;
 /** One random way to optimize. It does to a program in a batch what it does to that one alone. */
 record Variant(long number, boolean wholeProgram) {
     private static final List<String> PASSES =
-            List.of("sccp", "identities", "thread", "casts", "initclass", "nulls", "dce", "branches");
+            List.of("sccp", "identities", "algebra", "instances", "switches", "thread", "casts", "boxes",
+                    "merges", "scalars", "initclass", "loads", "values", "stores", "nulls", "dce", "hoist",
+                    "branches", "intrinsics", "cold", "rotate");
     private static final List<Integer> PERCENTS_INLINED = List.of(15, 40, 70, 100);
 
     String name() {
@@ -20,7 +22,8 @@ record Variant(long number, boolean wholeProgram) {
         if (dice.percent(75)) {
             options.add("--rewrite-all");
         }
-        int percentDisabled = dice.pick(List.of(0, 20, 50, 80));
+        options.addAll(List.of("--target", dice.pick(List.of("tiered", "interpreter"))));
+        int percentDisabled = dice.pick(List.of(0, 0, 10, 30, 70));
         for (String pass : PASSES) {
             if (dice.percent(percentDisabled)) {
                 options.addAll(List.of("--disable-pass", pass));

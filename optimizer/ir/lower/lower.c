@@ -8,7 +8,7 @@
 
 /* Without frames, the verifier merges whatever meets in a slot, dead or not, and loads classes to
  * do so. Sharing slots differently is safe only if all of them are sure to be there. */
-static bool check_old_verifier(const Lowering *lowering, const Program *program)
+static bool check_old_verifier(const Lowering *lowering)
 {
     if (lowering->method->owner->major_version >= FIRST_VERSION_WITH_FRAMES ||
         lowering->block_count <= 2)
@@ -16,7 +16,7 @@ static bool check_old_verifier(const Lowering *lowering, const Program *program)
     for (uint32_t i = 0; i < lowering->variables.count; i++) {
         Symbol type = lowering->types[lowering->variables.items[i]->value->id];
         if (type != NULL && type != lowering->function->class_name &&
-            !hierarchy_is_self_contained(program, type))
+            !hierarchy_is_self_contained(lowering->program, type))
             return error_set(lowering->err, "has no frames, and holds the optional class %s", type);
     }
     return true;
@@ -45,17 +45,18 @@ static void keep_parameter_names(Lowering *lowering, Arena *out, Code *code)
     }
 }
 
-static Code *lower(Lowering *lowering, Arena *out, const Program *program)
+static Code *lower(Lowering *lowering, Arena *out)
 {
     lower_prepare(lowering->function);
-    lowering->types = ir_infer_types(lowering->arena, lowering->function, program, lowering->err);
+    lowering->types =
+        ir_infer_types(lowering->arena, lowering->function, lowering->program, lowering->err);
     if (lowering->types == NULL)
         return NULL;
     lowering->dominators = ir_dominators(lowering->arena, lowering->function);
     lower_number_blocks(lowering);
     lower_stackify(lowering);
     lower_find_liveness(lowering);
-    if (!check_old_verifier(lowering, program) || !lower_assign_slots(lowering))
+    if (!check_old_verifier(lowering) || !lower_assign_slots(lowering))
         return NULL;
     lower_release_objects(lowering);
     Code *code = lower_trace_frames(lowering) ? lower_emit(lowering, out) : NULL;
@@ -68,9 +69,12 @@ Code *ir_lower(Arena *out, const IrFunction *function, const ClassMember *method
                const Program *program, Error *err)
 {
     Arena scratch = {0};
-    Lowering lowering = {
-        .arena = &scratch, .method = method, .function = ir_clone(&scratch, function), .err = err};
-    Code *code = lower(&lowering, out, program);
+    Lowering lowering = {.arena = &scratch,
+                         .program = program,
+                         .method = method,
+                         .function = ir_clone(&scratch, function),
+                         .err = err};
+    Code *code = lower(&lowering, out);
     arena_destroy(&scratch);
     return code;
 }

@@ -89,6 +89,7 @@ typedef struct LowBlock {
 
 typedef struct Lowering {
     Arena *arena;
+    const Program *program;
     const ClassMember *method;
     IrFunction *function;
     const Symbol *types;

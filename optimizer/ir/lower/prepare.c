@@ -1,5 +1,6 @@
 /* Bringing a function into the shape that the later steps rely on. */
 #include "optimizer/ir/cleanup.h"
+#include "optimizer/ir/fork.h"
 #include "optimizer/ir/lower/lowering.h"
 
 #include <assert.h>
@@ -68,6 +69,7 @@ static void expand_null_checks(IrFunction *function, const IrBlock *block)
 
 void lower_prepare(IrFunction *function)
 {
+    ir_expand_exact_tests(function);
     ir_tidy(function);
     IR_EACH_BLOCK (block, function)
         expand_null_checks(function, block);

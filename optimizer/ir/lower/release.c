@@ -1,7 +1,9 @@
 /* The interpreter keeps alive whatever a local holds, dead or not. So a local whose object the
  * input did not hold, such as an inlined callee's, is cleared before the next call or array
  * allocation, where a collection could tell the difference. */
+#include "optimizer/ir/calls.h"
 #include "optimizer/ir/lower/lowering.h"
+#include "optimizer/program/resolve.h"
 #include "support/bitset.h"
 
 #include <string.h>
@@ -15,10 +17,41 @@ typedef struct Release {
     bool inserting;
 } Release;
 
-static bool is_transient(const IrValue *value)
+static bool is_held(const IrValue *value)
 {
-    return value->type == IR_REF && value->op != IR_CONST && value->op != IR_LDC &&
-           (value->flags & (IR_HELD | IR_RELEASED)) != IR_HELD;
+    return (value->flags & (IR_HELD | IR_RELEASED)) == IR_HELD;
+}
+
+static bool reads_final(const Lowering *lowering, const IrValue *value)
+{
+    if (value->op != IR_GET_FIELD && value->op != IR_GET_STATIC)
+        return false;
+    const ClassMember *field = resolve_member(lowering->program, value->constant);
+    return field != NULL && (field->access_flags & ACC_FINAL) != 0;
+}
+
+/* An object stays alive anyway if final fields lead to it from a class or a held parameter. */
+static bool is_transient(const Lowering *lowering, const IrValue *value)
+{
+    enum {
+        MAX_STEPS = 8
+    };
+    if (value->type != IR_REF || is_held(value))
+        return false;
+    for (int step = 0; step < MAX_STEPS; step++, value = ir_arg(value, 0)) {
+        if (value->op != IR_CHECK_CAST && !reads_final(lowering, value))
+            return value->op != IR_CONST && value->op != IR_LDC &&
+                   (value->op != IR_PARAM || !is_held(value));
+        if (value->op == IR_GET_STATIC)
+            return false;
+    }
+    return true;
+}
+
+static bool may_notice_garbage(const IrValue *value)
+{
+    return (ir_is_call(value) && ir_known_call(value) == IR_CALL_UNKNOWN) ||
+           value->op == IR_INVOKE_DYNAMIC || value->op == IR_NEW_ARRAY;
 }
 
 static void overwrite(Release *release, const IrValue *value)
@@ -28,7 +61,7 @@ static void overwrite(Release *release, const IrValue *value)
         return;
     bitset_remove(release->stale, slot + ir_type_size(value->type) - 1);
     bitset_remove(release->stale, slot);
-    if (is_transient(value))
+    if (is_transient(release->lowering, value))
         bitset_add(release->stale, slot);
 }
 
@@ -85,8 +118,7 @@ static void walk_block(Release *release, const LowBlock *low)
             overwrite(release, step->value);
         if (step->kind != STEP_OPERATION)
             continue;
-        if (ir_is_call(step->value) || step->value->op == IR_INVOKE_DYNAMIC ||
-            step->value->op == IR_NEW_ARRAY)
+        if (may_notice_garbage(step->value))
             clear_dead_slots(release, step);
         if (step->value == thrower)
             flow_to(release, block, block->target_count, block->succs.count);
@@ -98,7 +130,7 @@ void lower_release_objects(Lowering *lowering)
 {
     bool any = false;
     for (uint32_t i = 0; i < lowering->variables.count; i++)
-        any |= is_transient(lowering->variables.items[i]->value);
+        any |= is_transient(lowering, lowering->variables.items[i]->value);
     if (!any)
         return;
     size_t words = bitset_words(lowering->occupied.count);

@@ -159,7 +159,8 @@ Test(passes, random_programs_keep_their_behaviour)
         PassOptions options = {.disabled = choices[seed % 3], .check = true};
         Error err;
         bool changed = false;
-        if (!passes_run(&function, &options, &changed, &err))
+        if (!passes_run(&function, &options, &changed, &err) ||
+            !passes_finish(&function, &options, &changed, &err))
             cr_assert_fail("seed %d: %s", seed, err.message);
         threaded += changed && seed % 3 == 1;
         for (int input = 0; input < INPUTS; input++)

@@ -63,10 +63,11 @@ static void run_case(Arena *arena, const Program *program, const char *path, con
     Section input = take_section(arena, &text, path);
     Section expected = take_section(arena, &text, path);
     IrFunction *function = parse(arena, input.body, path);
-    PassOptions options = {program, ~passes_named(arena, input.heading, path), true};
+    PassOptions options = {program, ~passes_named(arena, input.heading, path), true, true};
     Error err = {""};
     bool changed = false;
-    bool ok = passes_run(function, &options, &changed, &err);
+    bool ok = passes_run(function, &options, &changed, &err) &&
+              passes_finish(function, &options, &changed, &err);
     if (strcmp(expected.heading, "error") == 0) {
         cr_expect_not(ok, "%s", path);
         cr_expect_str_eq(arena_printf(arena, "%s\n", err.message), expected.body, "%s", path);

@@ -1,3 +1,4 @@
+#include "optimizer/program/resolve.h"
 #include "optimizer/program/world.h"
 #include "tests/unit/program/sample.h"
 
@@ -8,12 +9,14 @@
         .name = "Base", .run_flags = ACC_PUBLIC                                                    \
     }
 
+static const Program *program;
 static World *world;
 
 static void load(const char *jar, const char *class_path)
 {
     world_free(world);
-    world = world_create(sample_load(jar, class_path), 2);
+    program = sample_load(jar, class_path);
+    world = world_create(program, 2);
 }
 
 static void clean(void)
@@ -26,8 +29,10 @@ TestSuite(world, .fini = clean);
 
 static void expect_sole(const char *reference, const char *owner)
 {
-    cr_expect_str_eq(sample_owner(world_sole_target(world, sample_reference(reference))), owner,
-                     "%s", reference);
+    const Constant *called = sample_reference(reference);
+    cr_expect_str_eq(sample_owner(world_sole_target(world, program_class(program, called->text),
+                                                    resolve_member(program, called))),
+                     owner, "%s", reference);
 }
 
 static void expect_reflected(const char *const *names, bool expected)

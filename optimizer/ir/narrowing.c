@@ -1,4 +1,4 @@
-#include "inliner/narrowing.h"
+#include "optimizer/ir/narrowing.h"
 
 #include "optimizer/classfile/descriptor.h"
 
@@ -45,8 +45,10 @@ static bool source_fits(const IrValue *value, char letter)
 }
 
 /* Phis and bitwise operations stay within any of the four ranges that their inputs are in. */
-static bool fits(IrValue *value, char letter)
+bool ir_is_narrow(IrValue *value, char letter)
 {
+    if (strchr("ZBCS", letter) == NULL)
+        return true;
     const IrValue *sources[MAX_SOURCES] = {ir_skip_copies(value)};
     size_t count = 1;
     for (size_t next = 0; next < count; next++) {
@@ -70,21 +72,17 @@ static bool fits(IrValue *value, char letter)
     return true;
 }
 
-IrValue *narrowing_apply(IrFunction *function, IrValue *position, IrValue *result, char letter)
+IrValue *ir_narrow(IrFunction *function, IrValue *position, IrValue *result, char letter)
 {
-    if (strchr("ZBCS", letter) == NULL || fits(result, letter))
+    if (ir_is_narrow(result, letter))
         return result;
     IrValue *narrowed = ir_value_create(function, letter == 'Z' ? IR_AND : IR_NARROW, IR_INT);
     narrowed->line = position->line;
     ir_add_arg(function, narrowed, result);
-    if (letter == 'Z') {
-        IrValue *mask = ir_value_create(function, IR_CONST, IR_INT);
-        mask->bits = 1;
-        ir_insert_before(position, mask);
-        ir_add_arg(function, narrowed, mask);
-    } else {
+    if (letter == 'Z')
+        ir_add_arg(function, narrowed, ir_insert_constant(function, position, IR_INT, 1));
+    else
         narrowed->detail = (uint8_t)letter;
-    }
     ir_insert_before(position, narrowed);
     return narrowed;
 }

@@ -1,0 +1,164 @@
+/* Loop-invariant motion. What moves can neither throw nor be seen to have run, or else is the first
+ * thing that the loop does anyway. */
+#include "optimizer/ir/clone.h"
+#include "optimizer/ir/loops.h"
+#include "optimizer/passes/fold.h"
+#include "optimizer/passes/memory.h"
+#include "optimizer/passes/nonnull.h"
+
+typedef struct Hoister {
+    PassContext *context;
+    IrLoop *loop;
+    const NonNull *nonnull;
+    uint32_t number; /* Of the loop, which keys the tables. */
+    Table written;   /* Places. */
+    Table flags;     /* Values that an exit compares with a constant. */
+    bool may_move_reads;
+    IrValue *position; /* Where values go; NULL until the first does. */
+} Hoister;
+
+static bool is_invariant(const IrLoop *loop, const IrValue *value)
+{
+    return (value->op == IR_CONST && !(value->flags & IR_PINNED)) ||
+           !ir_loop_contains(loop, value->block);
+}
+
+static bool runs_every_turn(const IrLoop *loop, const IrBlock *block)
+{
+    for (uint32_t i = 0; i < loop->header->preds.count; i++) {
+        const IrBlock *pred = loop->header->preds.items[i].block;
+        if (ir_loop_contains(loop, pred) && !ir_dominates(loop->dominators, block, pred))
+            return false;
+    }
+    return true;
+}
+
+static bool is_step_of(const IrValue *value, const IrValue *phi)
+{
+    return (value->op == IR_ADD || value->op == IR_SUB) && ir_arg(value, 0) == phi &&
+           ir_arg(value, 1)->op == IR_CONST && ir_arg(value, 1)->bits != 0;
+}
+
+/* Whether `value` is an int that every turn steps, before or after the step. */
+static bool is_counter(const IrLoop *loop, const IrValue *value)
+{
+    const IrValue *phi = value->op == IR_ADD || value->op == IR_SUB ? ir_arg(value, 0) : value;
+    if (phi->op != IR_PHI || phi->block != loop->header || phi->type != IR_INT)
+        return false;
+    for (uint32_t i = 0; i < phi->args.count; i++)
+        if (ir_loop_contains(loop, loop->header->preds.items[i].block) &&
+            !is_step_of(ir_arg(phi, i), phi))
+            return false;
+    return true;
+}
+
+/* The memory model would let a read leave any loop. But programs do wait for a plain field, and
+ * under the interpreter or C1 that works. So the loop must end by counting, and a flag stays. */
+static void study_loop(Hoister *hoister)
+{
+    const IrLoop *loop = hoister->loop;
+    Arena *arena = hoister->context->scratch;
+    bool is_counted = false;
+    bool has_barrier = false;
+    for (uint32_t i = 0; i < loop->count && !has_barrier; i++) {
+        const IrBlock *block = loop->blocks[i];
+        IR_EACH_VALUE (value, block) {
+            MemoryAccess access = memory_access(hoister->context, value);
+            has_barrier |= access.is_barrier;
+            if (access.writes)
+                table_put(arena, &hoister->written, TABLE_KEY(access.place, hoister->number),
+                          value);
+        }
+        const IrValue *test = block->last;
+        if (test->op != IR_IF || (ir_loop_contains(loop, block->succs.items[0].block) &&
+                                  ir_loop_contains(loop, block->succs.items[1].block)))
+            continue;
+        bool counts = is_counter(loop, ir_arg(test, 0)) || is_counter(loop, ir_arg(test, 1));
+        is_counted |= counts && runs_every_turn(loop, block);
+        for (uint32_t k = 0; !counts && k < 2; k++)
+            table_put(arena, &hoister->flags, TABLE_KEY(ir_arg(test, k), hoister->number), test);
+    }
+    hoister->may_move_reads = is_counted && !has_barrier;
+}
+
+static bool is_steady(const Hoister *hoister, const IrValue *read)
+{
+    if (read->op == IR_ARRAY_LENGTH)
+        return true;
+    if (read->op != IR_GET_FIELD || !hoister->may_move_reads)
+        return false;
+    const void *place = memory_access(hoister->context, read).place;
+    return read->constant->descriptor[0] != 'Z' &&
+           table_get(&hoister->written, TABLE_KEY(place, hoister->number)) == NULL &&
+           table_get(&hoister->flags, TABLE_KEY(read, hoister->number)) == NULL &&
+           pass_surely_links(hoister->context, read);
+}
+
+/* Under a lock, whatever counts as throwing needs its handler. */
+static bool may_move(const Hoister *hoister, IrValue *value, bool comes_first)
+{
+    for (uint32_t i = 0; i < value->args.count; i++)
+        if (!is_invariant(hoister->loop, ir_arg(value, i)))
+            return false;
+    if (ir_effects(value) == 0)
+        return fold_is_arithmetic(value);
+    if (hoister->context->function->has_monitors)
+        return false;
+    bool is_covered = ir_has_handlers(value->block);
+    if (value->flags & IR_GUARD)
+        return !is_covered;
+    return is_steady(hoister, value) &&
+           ((comes_first && !is_covered) ||
+            nonnull_at_end(hoister->nonnull, ir_arg(value, 0), hoister->loop->entry.block));
+}
+
+static void move(Hoister *hoister, IrValue *value)
+{
+    IrFunction *function = hoister->context->function;
+    if (hoister->position == NULL)
+        hoister->position = pass_edge_end(function, hoister->loop->entry);
+    for (uint32_t i = 0; i < value->args.count; i++) {
+        if (!ir_loop_contains(hoister->loop, ir_arg(value, i)->block))
+            continue;
+        value->args.items[i] = ir_clone_value(function, ir_arg(value, i));
+        ir_insert_before(hoister->position, ir_arg(value, i));
+    }
+    if (value->flags & IR_HELD) /* The input did not hold it unless the loop got that far. */
+        value->flags |= IR_RELEASED;
+    ir_remove(value);
+    ir_insert_before(hoister->position, value);
+}
+
+/* Only a guard is worth moving out of a branch, which may never run. */
+static bool hoist_loop(Hoister *hoister)
+{
+    const IrLoop *loop = hoister->loop;
+    hoister->number++;
+    hoister->position = NULL;
+    study_loop(hoister);
+    for (uint32_t i = 0; i < loop->count; i++) {
+        IrBlock *block = loop->blocks[i];
+        bool always_runs = runs_every_turn(loop, block);
+        bool comes_first = block == loop->header;
+        IR_EACH_VALUE (value, block) {
+            if ((always_runs || (value->flags & IR_GUARD)) && may_move(hoister, value, comes_first))
+                move(hoister, value);
+            else
+                comes_first &= ir_effects(value) == 0;
+        }
+    }
+    return hoister->position != NULL;
+}
+
+PassResult pass_hoist(PassContext *context)
+{
+    const IrDominators *dominators = pass_dominators(context);
+    Hoister hoister = {.context = context,
+                       .loop = ir_loop_create(context->scratch, context->function, dominators),
+                       .nonnull = nonnull_study(context)};
+    bool changed = false;
+    for (uint32_t i = dominators->order.count; i-- > 0;) /* Inner loops first. */
+        if (ir_loop_find(hoister.loop, dominators->order.blocks[i]))
+            changed |= hoist_loop(&hoister);
+    return changed ? PASS_IMPROVED : PASS_UNCHANGED;
+}
