@@ -33,7 +33,7 @@ jars = $(patsubst $1/%/,$2/%.jar,$(filter %/,$(wildcard $1/*/)))
 SOURCES := $(filter-out cli/main.c,$(call files,$(MODULES),*.c))
 UNIT_TESTS := $(call files,$(UNIT),*_test.c)
 UNIT_HELPERS := $(filter-out %_test.c,$(call files,tests/unit,*.c))
-C_FILES := $(call files,$(MODULES) tests,*.[ch])
+C_FILES := $(call files,$(MODULES) benchmarks tests,*.[ch])
 SHELL_FILES := $(wildcard .ci/run) $(call files,scripts benchmarks tests,*.sh)
 FIXTURES := $(call jars,tests/fixtures,$(FIXTURE_DIR))
 HAZARDS := $(call jars,tests/hazards,$(BUILD)/hazards)
@@ -168,7 +168,7 @@ lint-java:
 	@scripts/lint-java.sh
 
 # TIDY=support/file.c checks only some files or folders. A stamp records each clean file.
-TIDY ?= $(MODULES) tests
+TIDY ?= $(MODULES) benchmarks tests
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(call files,$(TIDY),*.c))
 lint-tidy: $(TIDY_STAMPS)
 

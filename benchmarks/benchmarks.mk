@@ -11,9 +11,11 @@ WORKLOAD_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,workloads))
 STAND_IN_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,stand-ins))
 BENCHMARK_JARS := $(WORKLOAD_JARS) $(STAND_IN_JARS)
 MEASUREMENTS := bench-round-trip bench-inline-all bench-noise bench-interpreter bench-default \
-	bench-refusals bench-compilation
+	bench-refusals bench-compilation bench-passes bench-shapes bench-tool-speed
+SPEEDUPS := bench-speedup-interpreter bench-speedup-c1 bench-speedup-tiered
+BENCH_TOOLS := $(BUILD)/tools/bench-tools.jar $(BUILD)/tools/stopwatch
 
-.PHONY: benchmarks benchmark-jars demo $(MEASUREMENTS)
+.PHONY: benchmarks benchmark-jars demo bench bench-programs $(MEASUREMENTS) $(SPEEDUPS)
 
 benchmarks: ## build the six real benchmark jars and the three stand-ins
 	@scripts/install-packages.sh build benchmarks
@@ -47,7 +49,33 @@ bench-compilation: ## check that the JIT refuses no method because of inlining
 bench-noise: ## measure the noise of duet timing
 bench-interpreter: ## measure what 100 trials gain in the interpreter
 bench-default: ## run one default training of 500 trials, and measure its overhead
-$(MEASUREMENTS): bench-%:
-	@scripts/install-packages.sh build benchmarks
-	@$(MAKE) $(PARALLEL) all benchmark-jars $(LINK_CHECK)
+bench-passes: ## count the instructions that each pass saves
+bench-shapes: ## check that no shape of method takes quadratic time
+bench-tool-speed: ## time apply beside ProGuard and Soot, and a trial's rebuild
+$(MEASUREMENTS): bench-%: bench-programs
 	@BUILD=$(BUILD) benchmarks/$*.sh
+
+bench-speedup-interpreter: ## the part of `make bench` for the interpreter
+bench-speedup-c1: ## the part for C1
+bench-speedup-tiered: ## the part for the tiered JVM
+$(SPEEDUPS): bench-speedup-%: bench-programs
+	@BUILD=$(BUILD) benchmarks/speedup.sh $*
+
+bench: ## time the original, ProGuard, Soot and both of our modes on three targets (hours)
+	@$(MAKE) --jobs 1 --keep-going $(SPEEDUPS)
+
+bench-programs:
+	@scripts/install-packages.sh build benchmarks test corpus
+	@$(MAKE) $(PARALLEL) all benchmark-jars $(LINK_CHECK) $(BENCH_TOOLS)
+
+$(BUILD)/tools/bench-tools.jar: $(call files,benchmarks/tools,*.java) scripts/build-jar.sh
+	@scripts/build-jar.sh $@ --cp $(JAVA_LIBRARIES)/asm.jar:$(JAVA_LIBRARIES)/asm-tree.jar \
+		$(filter %.java,$^)
+
+$(BUILD)/tools/stopwatch: $(BUILD)/benchmarks/tools/stopwatch.o $(BUILD)/libinline-learn.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+-include $(BUILD)/benchmarks/tools/stopwatch.d
+
+test-programs e2e: $(BENCH_TOOLS)

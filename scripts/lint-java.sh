@@ -6,7 +6,7 @@ shopt -s nullglob
 cd "$(dirname "$0")/.."
 
 libraries=${JAVA_LIBRARIES:-/usr/share/java}
-class_path=$libraries/asm.jar:$libraries/junit4.jar:$libraries/org.jacoco.core.jar$(awk -F, -v folder="$libraries" \
+class_path=$libraries/asm.jar:$libraries/asm-tree.jar:$libraries/junit4.jar:$libraries/org.jacoco.core.jar$(awk -F, -v folder="$libraries" \
     'NR > 1 { printf ":%s/%s", folder, $4 }' benchmarks/workloads.csv)
 classes=$(mktemp -d)
 trap 'rm -rf "$classes"' EXIT

@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+# ProGuard and Soot, at the versions that benchmarks/peers pins. Needs measure.lib.sh.
+
+# shellcheck disable=SC2034 # Used by the measurements.
+PEERS=${PEERS-proguard soot}
+PEER_TIMEOUT=3600
+
+# peer_class_path PEER: fetches it with Maven on first use.
+peer_class_path() {
+    local folder
+    folder=$(realpath -m "$BUILD/peers/$1-$(digest <"benchmarks/peers/$1.xml")")
+    if [[ ! -d $folder ]]; then
+        mvn --batch-mode --quiet --file "benchmarks/peers/$1.xml" -DoutputDirectory="$folder.part" \
+            org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies >&2
+        mv "$folder.part" "$folder"
+    fi
+    echo "$folder/*"
+}
+
+# The classes whose dotted names appear anywhere in the jar, and so may be loaded by reflection.
+named_classes() {
+    comm -12 <(unzip -Z1 "$1" '*.class' | sed 's/\.class$//; s|/|.|g' | sort -u) \
+        <(unzip -p "$1" | grep -aoE '(org|com)(\.[A-Za-z0-9_$]+)+' | sort -u)
+}
+
+# run_proguard MAIN_CLASS IN.jar OUT.jar
+run_proguard() {
+    {
+        printf -- "-injars '%s'\n-outjars '%s'\n" "$(realpath "$2")" "$(realpath -m "$3")"
+        echo '-libraryjars <java.home>/jmods(!**.jar;!module-info.class)'
+        echo "-keep,allowoptimization class $1 { public static void main(java.lang.String[]); }"
+        named_classes "$2" |
+            sed 's/.*/-keep,allowoptimization class & { <init>(...); static void init(...); }/'
+        cat benchmarks/peers/proguard.pro
+    } >"$3.pro"
+    timeout "$PEER_TIMEOUT" "$JAVA" -cp "$(peer_class_path proguard)" proguard.ProGuard "@$3.pro"
+}
+
+# run_soot MAIN_CLASS IN.jar OUT.jar: it writes classes only, so they replace those in a copy.
+run_soot() {
+    rm -rf "$3.classes"
+    # shellcheck disable=SC2086 # Each word is an option.
+    timeout "$PEER_TIMEOUT" "$JAVA" -Xmx8g -Xss64m -cp "$(peer_class_path soot)" soot.Main \
+        -prepend-classpath -process-dir "$2" -main-class "$1" -allow-phantom-refs \
+        -whole-optimize -p wjop.smb enabled:true ${SOOT_OPTIONS-} -java-version 11 \
+        -output-dir "$3.classes" || return
+    cp "$2" "$3"
+    (cd "$3.classes" && zip -qr "../$(basename "$3")" .)
+}
+
+# run_peer PEER PROGRAM IN.jar OUT.jar: fails if the peer does, and leaves its messages in OUT.jar.log.
+run_peer() {
+    rm -f "$4"
+    "run_$1" "$(about "$2" driver)" "$3" "$4" >"$4.log" 2>&1 && [[ -s $4 ]]
+}
+
+# peer_jar PEER PROGRAM IN.jar: prints the path of its output, which does not exist if it failed.
+# The outputs are kept, since they take minutes and do not depend on our binary.
+peer_jar() {
+    local folder
+    folder=${SCRATCH:-results/bench}/peers/$1-$2-$(cat "$3" benchmarks/peers.lib.sh benchmarks/peers/"$1".* | digest)
+    if [[ ! -f $folder/finished ]]; then
+        echo "Running $1 on $2; its log is $folder/$2.jar.log" >&2
+        mkdir -p "$folder"
+        peer_class_path "$1" >/dev/null
+        run_peer "$1" "$2" "$3" "$folder/$2.jar" || rm -f "$folder/$2.jar"
+        touch "$folder/finished"
+    fi
+    echo "$folder/$2.jar"
+}
