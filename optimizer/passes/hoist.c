@@ -12,7 +12,7 @@ typedef struct Hoister {
     const NonNull *nonnull;
     uint32_t number; /* Of the loop, which keys the tables. */
     Table written;   /* Places. */
-    Table flags;     /* Values that an exit compares with a constant. */
+    Table flags;     /* Values that decide an exit which does not count. */
     bool may_move_reads;
     IrValue *position; /* Where values go; NULL until the first does. */
 } Hoister;
@@ -52,12 +52,37 @@ static bool is_counter(const IrLoop *loop, const IrValue *value)
     return true;
 }
 
+static void mark_flags(Hoister *hoister, IrValue *exit)
+{
+    Arena *arena = hoister->context->scratch;
+    ValueList pending = {0};
+    VEC_PUSH(arena, pending, exit);
+    while (pending.count > 0) {
+        const IrValue *value = pending.items[--pending.count];
+        for (uint32_t i = 0; i < value->args.count; i++) {
+            TableKey key = TABLE_KEY(ir_arg(value, i), hoister->number);
+            if (!ir_loop_contains(hoister->loop, ir_arg(value, i)->block) ||
+                table_get(&hoister->flags, key) != NULL)
+                continue;
+            table_put(arena, &hoister->flags, key, exit);
+            VEC_PUSH(arena, pending, ir_arg(value, i));
+        }
+    }
+}
+
+static bool may_leave(const IrLoop *loop, const IrBlock *block)
+{
+    for (uint32_t i = 0; i < block->target_count; i++)
+        if (!ir_loop_contains(loop, block->succs.items[i].block))
+            return true;
+    return false;
+}
+
 /* The memory model would let a read leave any loop. But programs do wait for a plain field, and
  * under the interpreter or C1 that works. So the loop must end by counting, and a flag stays. */
 static void study_loop(Hoister *hoister)
 {
     const IrLoop *loop = hoister->loop;
-    Arena *arena = hoister->context->scratch;
     bool is_counted = false;
     bool has_barrier = false;
     for (uint32_t i = 0; i < loop->count && !has_barrier; i++) {
@@ -66,17 +91,17 @@ static void study_loop(Hoister *hoister)
             MemoryAccess access = memory_access(hoister->context, value);
             has_barrier |= access.is_barrier;
             if (access.writes)
-                table_put(arena, &hoister->written, TABLE_KEY(access.place, hoister->number),
-                          value);
+                table_put(hoister->context->scratch, &hoister->written,
+                          TABLE_KEY(access.place, hoister->number), value);
         }
-        const IrValue *test = block->last;
-        if (test->op != IR_IF || (ir_loop_contains(loop, block->succs.items[0].block) &&
-                                  ir_loop_contains(loop, block->succs.items[1].block)))
+        IrValue *test = block->last;
+        if (!may_leave(loop, block))
             continue;
-        bool counts = is_counter(loop, ir_arg(test, 0)) || is_counter(loop, ir_arg(test, 1));
-        is_counted |= counts && runs_every_turn(loop, block);
-        for (uint32_t k = 0; !counts && k < 2; k++)
-            table_put(arena, &hoister->flags, TABLE_KEY(ir_arg(test, k), hoister->number), test);
+        if (test->op == IR_IF &&
+            (is_counter(loop, ir_arg(test, 0)) || is_counter(loop, ir_arg(test, 1))))
+            is_counted |= runs_every_turn(loop, block);
+        else
+            mark_flags(hoister, test);
     }
     hoister->may_move_reads = is_counted && !has_barrier;
 }

@@ -12,6 +12,7 @@ typedef struct Cell {
     const void *place;
     const IrValue *object, *index; /* NULL where the access has none. */
     IrValue *content;
+    const IrValue *access; /* That showed it. */
 } Cell;
 
 /* What memory is known to hold, oldest first. */
@@ -20,13 +21,13 @@ typedef struct Memory {
     Cell cells[MAX_CELLS];
 } Memory;
 
-static IrValue *content_of(const Memory *memory, Cell wanted)
+static const Cell *find_cell(const Memory *memory, Cell wanted)
 {
     for (uint32_t i = 0; i < memory->count; i++) {
         const Cell *cell = &memory->cells[i];
         if (cell->place == wanted.place && cell->object == wanted.object &&
             cell->index == wanted.index)
-            return cell->content;
+            return cell;
     }
     return NULL;
 }
@@ -50,9 +51,11 @@ static void forget(Memory *memory, const void *place)
 static void intersect(Memory *memory, const Memory *other)
 {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < memory->count; i++)
-        if (content_of(other, memory->cells[i]) == memory->cells[i].content)
+    for (uint32_t i = 0; i < memory->count; i++) {
+        const Cell *twin = find_cell(other, memory->cells[i]);
+        if (twin != NULL && twin->access == memory->cells[i].access)
             memory->cells[kept++] = memory->cells[i];
+    }
     memory->count = kept;
 }
 
@@ -72,12 +75,20 @@ static void visit(Reuse *reuse, Memory *memory, IrValue *value)
     MemoryAccess access = memory_access(reuse->context, value);
     uint32_t operands = access.place != NULL ? value->args.count - access.writes : 0;
     Cell cell = {.place = access.place,
+                 .access = value,
                  .object = operands > 0 ? reuse_leader(reuse, ir_arg(value, 0)) : NULL,
                  .index = operands > 1 ? reuse_leader(reuse, ir_arg(value, 1)) : NULL};
     /* If a static field is known, its class has been initialized. */
-    IrValue *known = access.place != NULL ? content_of(memory, cell) : NULL;
+    const Cell *known = access.place != NULL ? find_cell(memory, cell) : NULL;
     if (known != NULL && !access.writes) {
-        reuse_note(reuse, value, known);
+        /* Two reads that both stayed could see different objects, if another thread writes. */
+        for (uint32_t i = 0; i < operands; i++) {
+            if (ir_arg(value, i) == ir_arg(known->access, i))
+                continue;
+            reuse_insist(reuse, ir_arg(value, i));
+            reuse_insist(reuse, ir_arg(known->access, i));
+        }
+        reuse_note(reuse, value, known->content);
         return;
     }
     if (access.is_barrier && known == NULL)

@@ -57,6 +57,13 @@ static void add_phi(Web *web, bool *taken, IrValue *phi)
     VEC_PUSH(web->context->scratch, web->phis, phi);
 }
 
+static void add_users(Web *web, bool *taken, const IrValue *value)
+{
+    for (const IrUse *use = web->uses[value->id]; use != NULL; use = use->next)
+        add_phi(web, taken, use->user);
+}
+
+/* All phis of one object belong together, since it might be written through any of them. */
 static void gather(Web *web, bool *taken, IrValue *first)
 {
     web->phis.count = 0;
@@ -64,9 +71,10 @@ static void gather(Web *web, bool *taken, IrValue *first)
     add_phi(web, taken, first);
     for (uint32_t next = 0; next < web->phis.count; next++) {
         const IrValue *phi = web->phis.items[next];
-        for (const IrUse *use = web->uses[phi->id]; use != NULL; use = use->next)
-            add_phi(web, taken, use->user);
+        add_users(web, taken, phi);
         for (uint32_t i = 0; i < phi->args.count; i++) {
+            if (is_vanishing(ir_arg(phi, i)))
+                add_users(web, taken, ir_arg(phi, i));
             add_phi(web, taken, ir_arg(phi, i));
             web->is_mixed |= !is_reached(web, ir_arg(phi, i)) && !is_vanishing(ir_arg(phi, i));
         }

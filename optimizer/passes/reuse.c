@@ -12,9 +12,15 @@ enum {
 
 Reuse reuse_start(PassContext *context)
 {
+    uint32_t limit = context->function->value_limit;
     return (Reuse){.context = context,
-                   .source =
-                       ARENA_ARRAY(context->scratch, IrValue *, context->function->value_limit)};
+                   .source = ARENA_ARRAY(context->scratch, IrValue *, limit),
+                   .insisted = ARENA_ARRAY(context->scratch, bool, limit)};
+}
+
+void reuse_insist(Reuse *reuse, const IrValue *value)
+{
+    reuse->insisted[value->id] = true;
 }
 
 void reuse_note(Reuse *reuse, IrValue *value, IrValue *source)
@@ -72,7 +78,7 @@ bool reuse_finish(const Reuse *reuse)
         IrValue *value = reuse->repeats.items[i];
         IrValue *source = reuse->source[value->id];
         uint32_t cost = COST_OF_A_LOCAL + (value->type == IR_REF ? COST_OF_CLEARING : 0);
-        if (uses[value->id] > 0 && savings[source->id] < cost &&
+        if (uses[value->id] > 0 && !reuse->insisted[value->id] && savings[source->id] < cost &&
             !is_at_hand(source, uses[source->id]))
             continue;
         for (uint32_t k = 0; k < value->args.count; k++)

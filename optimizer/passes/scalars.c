@@ -23,16 +23,12 @@ typedef struct Scalars {
     VEC(Read) from_other_blocks;
 } Scalars;
 
-/* A lock that is not paired throws, which removing it would hide. */
-static bool is_confined(const PassContext *context, const IrUse *uses)
+static bool is_confined(const Program *program, const IrUse *uses)
 {
-    bool is_locked = false;
-    for (const IrUse *use = uses; use != NULL; use = use->next) {
-        if (!confined_use(context->program, use))
+    for (const IrUse *use = uses; use != NULL; use = use->next)
+        if (!confined_use(program, use))
             return false;
-        is_locked |= (ir_ops[use->user->op].effects & IR_SYNCHRONIZES) && !ir_is_call(use->user);
-    }
-    return !is_locked || ir_monitors_are_paired(context->function);
+    return true;
 }
 
 static IrVariable *field_of(Scalars *scalars, const IrValue *access)
@@ -112,10 +108,11 @@ PassResult pass_scalars(PassContext *context)
         if (!confined_is_candidate(objects.items[i]))
             continue;
         uses = uses != NULL ? uses : ir_uses(context->scratch, function);
-        if (is_confined(context, uses[objects.items[i]->id]))
+        if (is_confined(context->program, uses[objects.items[i]->id]))
             VEC_PUSH(context->scratch, confined, objects.items[i]);
     }
-    if (confined.count == 0)
+    /* A lock that is not paired throws, which removing it would hide. */
+    if (confined.count == 0 || !ir_monitors_are_paired(function))
         return PASS_UNCHANGED;
     Scalars scalars = {.context = context,
                        .objects = ARENA_ARRAY(context->scratch, Fields *, function->value_limit),

@@ -9,10 +9,16 @@ enum {
     THROWS_TO_HANDLERS = 8
 };
 
+enum {
+    HANDLERS_PER_GROUP = 64
+};
+
 typedef struct Graph {
     Lifter *lifter;
     uint8_t *marks;               /* By pc, and one past the end. */
     IrBlock **blocks, **handlers; /* By pc. */
+    /* For each run of HANDLERS_PER_GROUP in the table, the offsets that any of them covers. */
+    CodeHandler *groups;
 } Graph;
 
 /* The jumps of one instruction. Jump 0 of a switch is its default. */
@@ -196,12 +202,34 @@ static bool join_switch(Graph *graph, IrBlock *block, uint32_t pc, const Jumps *
     return true;
 }
 
+static void group_handlers(Graph *graph)
+{
+    const Code *code = &graph->lifter->code;
+    graph->groups = ARENA_ARRAY(graph->lifter->scratch, CodeHandler,
+                                code->handlers.count / HANDLERS_PER_GROUP + 1);
+    for (uint32_t i = 0; i < code->handlers.count; i++) {
+        const CodeHandler *handler = &code->handlers.items[i];
+        CodeHandler *group = &graph->groups[i / HANDLERS_PER_GROUP];
+        if (i % HANDLERS_PER_GROUP == 0 || handler->start_pc < group->start_pc)
+            group->start_pc = handler->start_pc;
+        if (handler->end_pc > group->end_pc)
+            group->end_pc = handler->end_pc;
+    }
+}
+
+static bool covers(const CodeHandler *handler, uint32_t pc)
+{
+    return handler->start_pc <= pc && pc < handler->end_pc;
+}
+
 static void join_handlers(Graph *graph, IrBlock *block, uint32_t pc)
 {
     const Code *code = &graph->lifter->code;
     for (uint32_t i = 0; i < code->handlers.count; i++) {
         const CodeHandler *handler = &code->handlers.items[i];
-        if (pc < handler->start_pc || pc >= handler->end_pc)
+        if (!covers(&graph->groups[i / HANDLERS_PER_GROUP], pc))
+            i |= HANDLERS_PER_GROUP - 1;
+        if (!covers(handler, pc))
             continue;
         ir_add_handler(graph->lifter->function, block, graph->handlers[handler->handler_pc],
                        handler->catch_type);
@@ -246,6 +274,7 @@ bool lift_graph(Lifter *lifter, uint32_t first_site)
     if (!mark_instructions(&graph) || !mark_blocks(&graph))
         return false;
     create_blocks(&graph, first_site);
+    group_handlers(&graph);
     IR_EACH_BLOCK (block, lifter->function) {
         if (!join_block(&graph, block))
             return false;

@@ -127,21 +127,30 @@ static bool enter_block(Lifter *lifter, const LiftSpan *span)
     return true;
 }
 
-static uint32_t line_at(const Code *code, uint32_t pc)
+/* How many entries of the table start before `pc`. */
+static uint32_t lines_before(const Code *code, uint32_t pc)
 {
     uint32_t low = 0;
     uint32_t high = code->lines.count;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
-        if (code->lines.items[middle].start_pc <= pc)
+        if (code->lines.items[middle].start_pc < pc)
             low = middle + 1;
         else
             high = middle;
     }
+    return low;
+}
+
+/* Brings `*before`, which was lines_before() for this or an earlier offset, up to date. */
+static uint32_t line_at(const Code *code, uint32_t pc, uint32_t *before)
+{
+    while (*before < code->lines.count && code->lines.items[*before].start_pc < pc)
+        ++*before;
     /* Of several entries for this very instruction, HotSpot reports the first. */
-    while (low > 1 && code->lines.items[low - 2].start_pc == pc)
-        low--;
-    return low > 0 ? code->lines.items[low - 1].line_number : 0;
+    if (*before < code->lines.count && code->lines.items[*before].start_pc == pc)
+        return code->lines.items[*before].line_number;
+    return *before > 0 ? code->lines.items[*before - 1].line_number : 0;
 }
 
 static bool lift_block(Lifter *lifter, IrBlock *block)
@@ -151,12 +160,13 @@ static bool lift_block(Lifter *lifter, IrBlock *block)
     lifter->block = block;
     lifter->owns_locals = false;
     lifter->site = span->first_site;
-    lifter->line = line_at(code, span->start);
+    uint32_t lines = lines_before(code, span->start);
+    lifter->line = line_at(code, span->start, &lines);
     if (!(block->preds.count == 0 ? enter_method(lifter) : enter_block(lifter, span)))
         return false;
     for (lifter->pc = span->start; lifter->pc < span->end;
          lifter->pc += opcode_size(code->bytes, code->length, lifter->pc)) {
-        lifter->line = line_at(code, lifter->pc);
+        lifter->line = line_at(code, lifter->pc, &lines);
         lift_instruction(lifter);
         if (lifter->failed)
             return false;

@@ -45,7 +45,8 @@ typedef struct Variable {
     uint32_t slot;  /* NO_SLOT for a constant that is not stored after all. */
     struct Variable *leader;
     Range *ranges;
-    uint64_t weight; /* Loads and stores, with those in loops counting for more. */
+    Range *last_merged; /* One of them, or NULL. */
+    uint64_t weight;    /* Loads and stores, with those in loops counting for more. */
 } Variable;
 
 typedef VEC(IrValue *) ValueStack;

@@ -38,31 +38,47 @@ static bool overlap(const Range *first, const Range *second)
     return false;
 }
 
-static Range *merge_ranges(Range *first, Range *second)
+/* Appends `range` to `tail`, and returns the new tail. */
+static Range *append_range(Range *tail, Range *range)
 {
-    Range head = {0};
-    for (Range *tail = &head; first != NULL || second != NULL;) {
-        Range **least =
-            second == NULL || (first != NULL && first->first < second->first) ? &first : &second;
-        Range *range = *least;
-        *least = range->next;
-        range->next = NULL;
-        if (tail != &head && tail->last + 1 == range->first)
-            tail->last = range->last;
-        else
-            tail = tail->next = range;
-    }
-    return head.next;
+    if (tail->last + 1 != range->first)
+        return tail->next = range;
+    tail->last = range->last;
+    return tail;
 }
 
+/* Merges `other` into the list of `tail`, which comes before all of it. Returns the range that
+ * holds the last of `other`. */
+static Range *merge_ranges(Range *tail, Range *other)
+{
+    Range *own = tail->next;
+    while (other != NULL) {
+        Range **least = own != NULL && own->first < other->first ? &own : &other;
+        Range *range = *least;
+        *least = range->next;
+        tail = append_range(tail, range);
+    }
+    tail->next = own;
+    return tail;
+}
+
+/* Affinities of one strength come in the order of the code, so a long list is walked only once. */
 static void coalesce(Variable *first, Variable *second)
 {
     first = leader_of(first);
     second = leader_of(second);
-    if (first == second || overlap(first->ranges, second->ranges))
+    if (first == second)
+        return;
+    const Variable *earlier = first->ranges->first < second->ranges->first ? first : second;
+    Range *later = earlier == first ? second->ranges : first->ranges;
+    Range *start = earlier->last_merged != NULL && earlier->last_merged->first < later->first
+                       ? earlier->last_merged
+                       : earlier->ranges;
+    if (overlap(start, later))
         return;
     second->leader = first;
-    first->ranges = merge_ranges(first->ranges, second->ranges);
+    first->ranges = earlier->ranges;
+    first->last_merged = merge_ranges(start, later);
     first->weight += second->weight;
     if (second->slot != NO_SLOT) /* Parameters all overlap, so only one has a slot. */
         first->slot = second->slot;

@@ -59,6 +59,15 @@ public class Main {
                 + (d < 1 ? (d >= 1 ? "x" : "less") : (d >= 1 ? "more" : "neither")) + " " + Math.min(d, 0.0);
     }
 
+    Object[] items;
+
+    int splitTypes(String line) {
+        String[] parts = line.split(",");
+        items = parts;
+        Object element = items[0];
+        return element == null || element == this ? -1 : parts[0].length();
+    }
+
     static int lonelyCase(int key) {
         switch (key) { case 100000: return 1; case 2: case 3: default: return 0; }
     }
@@ -77,6 +86,6 @@ public class Main {
         for (int x : new int[] {0, 1, -5, Integer.MIN_VALUE, Integer.MAX_VALUE}) System.out.println(edges(x, x * 4294967296L + x / 3));
         for (double d : new double[] {-0.0, 2, Double.MAX_VALUE, Double.NaN, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY})
             System.out.println(floats(d, (float) d));
-        System.out.println(lonelyCase(100000) + " " + lonelyCase(2) + " " + lonelyCase(4));
+        System.out.println(lonelyCase(100000) + " " + lonelyCase(2) + " " + lonelyCase(4) + " " + sub.splitTypes("abc,d"));
     }
 }

@@ -85,6 +85,19 @@ public class Main {
         return chosen.value;
     }
 
+    static final class Switch {
+        int value = 1;
+        private boolean on = true;
+        Switch self() { if (on) return this; return null; }
+    }
+
+    static int writtenThroughAnotherMerge(boolean fresh, Switch other) {
+        Switch own = new Switch();
+        Switch chosen = fresh ? own : other;
+        own.self().value = 5;
+        return chosen.value;
+    }
+
     static int previousTurn() {
         Cell previous = new Cell(0);
         int total = 0;
@@ -139,6 +152,7 @@ public class Main {
         try { walk(null, 1, -1); } catch (NullPointerException e) { System.out.println("null start"); }
         System.out.println(handlers(7) + " " + handlers(0));
         System.out.println(writtenAfterMerge(true) + " " + writtenAfterMerge(false) + " " + previousTurn());
+        System.out.println(writtenThroughAnotherMerge(args.length == 0, null));
         System.out.println(foreignChanges(new Cell(5), true) + " " + foreignChanges(new Cell(5), false));
         try { foreignChanges(null, false); } catch (NullPointerException e) { System.out.println("null cell"); }
         System.out.println(identities(null) + " " + identities(args));

@@ -3,6 +3,7 @@
 #include "optimizer/passes/fold.h"
 #include "optimizer/passes/pipeline.h"
 #include "support/hash.h"
+#include "tests/unit/passes/fixture.h"
 
 #include <criterion/criterion.h>
 
@@ -56,7 +57,8 @@ static void add_target(Generator *generator, uint32_t from, IrValue *const *vari
 static void fill_block(Generator *generator, uint32_t index)
 {
     static const IrOp operations[] = {IR_ADD, IR_SUB, IR_MUL, IR_AND, IR_OR, IR_XOR, IR_USHR};
-    static const Constant field = {.tag = CONSTANT_FIELDREF, .descriptor = "I"};
+    static const Constant field = {
+        .tag = CONSTANT_FIELDREF, .text = "Absent", .name = "trace", .descriptor = "I"};
     IrBlock *block = generator->blocks[index];
     IrValue *variables[VARIABLES];
     memcpy(variables, generator->phis[index], sizeof variables);
@@ -146,6 +148,7 @@ static uint64_t run(const IrFunction *function, int input)
 
 Test(passes, random_programs_keep_their_behaviour)
 {
+    Program *program = fixture_program();
     int threaded = 0;
     for (int seed = 0; seed < PROGRAMS; seed++) {
         Arena arena = {0};
@@ -156,7 +159,7 @@ Test(passes, random_programs_keep_their_behaviour)
         for (int input = 0; input < INPUTS; input++)
             before[input] = run(&function, input);
         PassSet choices[] = {0, ~passes_find("thread"), pick(&generator, UINT32_MAX)};
-        PassOptions options = {.disabled = choices[seed % 3], .check = true};
+        PassOptions options = {.program = program, .disabled = choices[seed % 3], .check = true};
         Error err;
         bool changed = false;
         if (!passes_run(&function, &options, &changed, &err) ||
@@ -168,5 +171,6 @@ Test(passes, random_programs_keep_their_behaviour)
                 cr_assert_fail("seed %d differs on input %d", seed, input);
         arena_destroy(&arena);
     }
+    program_free(program);
     cr_expect_gt(threaded, PROGRAMS / 50, "too few programs exercise threading: %d", threaded);
 }

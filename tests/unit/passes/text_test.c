@@ -3,6 +3,7 @@
 #include "optimizer/ir/print.h"
 #include "optimizer/passes/pipeline.h"
 #include "support/file.h"
+#include "tests/unit/passes/fixture.h"
 
 #include <criterion/criterion.h>
 #include <glob.h>
@@ -101,12 +102,7 @@ static void run_folder(const Program *program, const char *folder)
 
 Test(passes, every_pass_gives_the_expected_text)
 {
-    const char *jar = FIXTURE_DIR "/passes.jar";
-    ProgramOptions options = {
-        .jars = &jar, .jar_count = 1, .java_home = TEST_JAVA_HOME, .threads = 1};
-    Error err;
-    Program *program = program_load(&options, &err);
-    cr_assert_not_null(program, "%s", err.message);
+    Program *program = fixture_program();
     for (size_t row = 0; row < passes_count(); row++)
         run_folder(program, passes_name(row));
     run_folder(program, "pipeline");
