@@ -28,9 +28,9 @@ run_proguard() {
     {
         printf -- "-injars '%s'\n-outjars '%s'\n" "$(realpath "$2")" "$(realpath -m "$3")"
         echo '-libraryjars <java.home>/jmods(!**.jar;!module-info.class)'
-        echo "-keep,allowoptimization class $1 { public static void main(java.lang.String[]); }"
+        echo "-keep class $1 { public static void main(java.lang.String[]); }"
         named_classes "$2" |
-            sed 's/.*/-keep,allowoptimization class & { <init>(...); static void init(...); }/'
+            sed 's/.*/-keep class & { <init>(...); static void init(...); }/'
         cat benchmarks/peers/proguard.pro
     } >"$3.pro"
     timeout "$PEER_TIMEOUT" "$JAVA" -cp "$(peer_class_path proguard)" proguard.ProGuard "@$3.pro"

@@ -5,12 +5,14 @@
 #include "optimizer/program/resolve.h"
 
 /* A library's class, or one with versions, may declare the method itself at run time, and so cut
- * off a target that the input's classes inherit through it. */
+ * off a target that the input's classes inherit through it. So may a newer JDK's. */
 static bool is_stable(const Program *program, const ProgramClass *start, const ClassMember *target)
 {
     const ProgramClass *owner = program_owner(program, target);
     if (owner == NULL || owner->origin != ORIGIN_INPUT)
         return true;
+    if (program_is_interface(owner) && hierarchy_may_gain_methods(start))
+        return false;
     for (const ProgramClass *type = start; type != NULL && type != owner; type = type->super)
         if (type->frozen || type->origin == ORIGIN_LIBRARY)
             return false;

@@ -84,6 +84,7 @@ static void describe_setup(Training *training)
         {"version of inline-learn", INLINE_LEARN_VERSION},
         {"--target", target_names[workload->target]},
         {"--whole-program", shared->whole_program ? "yes" : "no"},
+        {"--max-growth", arena_printf(arena, "%g", training->settings->max_growth)},
         {"--exclude", join_words(arena, shared->excludes)},
         {"--main", shared->main_class == NULL ? "" : shared->main_class},
         {"--jvm-arg", join_words(arena, shared->jvm_args)},

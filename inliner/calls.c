@@ -101,6 +101,8 @@ static Refusal try_way(Attempt *attempt, Candidate *candidate, Way way)
     const Body *input = method_input(attempt->inliner, way.callee);
     if (input == NULL)
         return REFUSAL_CALLEE_KEPT;
+    if (attempt->inliner->methods[way.callee->id].oversteps)
+        return REFUSAL_UNRESOLVED;
     CalleeView view = reliances_ask_callee(attempt->reliances, way.callee);
     if (recurses(attempt, candidate->origin, way.callee, view.in_cycle))
         return REFUSAL_RECURSIVE;

@@ -6,7 +6,7 @@
 
 enum {
     /* A small program may grow by this much, whatever share of it that is. */
-    LEAST_ALLOWED_BYTES = 2000
+    LEAST_ALLOWED_BYTES = 1000
 };
 
 static int by_priority(const void *left, const void *right, void *context)
@@ -59,6 +59,7 @@ void choices_make(Inliner *inliner)
     inliner->outcomes = ARENA_ARRAY(arena, Refusal, sites->count);
     inliner->choices = ARENA_ARRAY(arena, uint8_t, sites->count);
     inliner->ranked = (SiteIndices){0};
+    inliner->keeps_lengths = false;
     for (uint32_t site = 0; site < sites->count; site++) {
         double priority = inliner->priorities[site];
         Refusal refusal =
@@ -88,20 +89,34 @@ static double bytes_added(const Inliner *inliner, uint32_t site)
     return fmax(1, inliner_growth(inliner, site) + inside);
 }
 
-bool choices_shrink(Inliner *inliner, const Refusal *outcomes, size_t code_bytes)
+/* Copies of copies make growth steeper than the estimates, so a round takes back only a part. */
+static void drop_share(Inliner *inliner, const Refusal *outcomes, double share)
 {
-    double allowed = allowed_growth(inliner);
-    double excess = (double)code_bytes - (double)inliner->code_bytes - allowed;
-    if (inliner->options.max_growth <= 0 || excess <= 0 || inliner->ranked.count == 0)
-        return false;
-    /* A little more than is needed, so that a few rounds are enough. */
-    for (excess += allowed / 32; excess > 0 && inliner->ranked.count > 0;) {
+    double bytes = 0;
+    for (uint32_t i = 0; i < inliner->ranked.count; i++) {
+        uint32_t site = inliner->ranked.items[i];
+        bytes += outcomes[site] == REFUSAL_NONE ? bytes_added(inliner, site) : 0;
+    }
+    for (bytes *= share; bytes >= 0 && inliner->ranked.count > 0;) {
         uint32_t site = inliner->ranked.items[--inliner->ranked.count];
         if (inliner->choices[site] != CHOICE_CHOSEN)
             continue;
-        excess -= outcomes[site] == REFUSAL_NONE ? bytes_added(inliner, site) : 0;
+        bytes -= outcomes[site] == REFUSAL_NONE ? bytes_added(inliner, site) : 0;
         drop(inliner, site);
         inliner->outcomes[site] = outcomes[site] != REFUSAL_NONE ? outcomes[site] : REFUSAL_GROWTH;
     }
+}
+
+bool choices_shrink(Inliner *inliner, const Refusal *outcomes, size_t code_bytes)
+{
+    double growth = (double)code_bytes - (double)inliner->code_bytes;
+    double excess = growth - allowed_growth(inliner);
+    if (inliner->options.max_growth <= 0 || excess <= 0)
+        return false;
+    if (inliner->ranked.count == 0) { /* The passes alone have done it. */
+        inliner->keeps_lengths = true;
+        return false;
+    }
+    drop_share(inliner, outcomes, fmin(1.0 / 3, 0.75 * excess / growth + 1.0 / 64));
     return true;
 }

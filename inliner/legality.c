@@ -4,6 +4,7 @@
 #include "optimizer/classfile/frames.h"
 #include "optimizer/ir/monitors.h"
 #include "optimizer/program/hierarchy.h"
+#include "optimizer/program/resolve.h"
 
 enum {
     FIRST_VERSION_WITH_CLASS_LITERALS = 49,
@@ -11,18 +12,45 @@ enum {
     FIRST_VERSION_ALWAYS_STRICT = 61
 };
 
-/* A call that would throw IllegalAccessError must go on doing so. Whether a protected method may
- * be called depends on the receiver, which the verifier has checked. */
-static bool call_links(const Rules *rules, const CallSite *site)
+/* What would throw IllegalAccessError must go on doing so. Whether a protected member may be used
+ * depends on the receiver, which the verifier has checked. */
+static bool links(const Rules *rules, const ClassMember *user, const Constant *reference,
+                  const ClassMember *resolved)
 {
-    const ProgramClass *from = program_owner(rules->program, site->caller);
+    const ProgramClass *from = program_owner(rules->program, user);
     WideningList none = {0};
-    if (site->resolved->access_flags & ACC_PROTECTED) {
-        const ProgramClass *owner = program_owner(rules->program, site->resolved);
-        return access_class(rules->plain_access, from, site->reference->text, NULL, &none) &&
+    if (resolved->access_flags & ACC_PROTECTED) {
+        const ProgramClass *owner = program_owner(rules->program, resolved);
+        return access_class(rules->plain_access, from, reference->text, NULL, &none) &&
                (owner->file->package == from->file->package || hierarchy_is_subtype(from, owner));
     }
-    return access_member(rules->plain_access, from, site->reference, NULL, &none);
+    return access_member(rules->plain_access, from, reference, NULL, &none);
+}
+
+static bool oversteps(const Rules *rules, const ClassMember *method, const IrValue *value)
+{
+    const Program *program = rules->program;
+    bool is_member = ir_ops[value->op].payload == IR_PAYLOAD_CONSTANT &&
+                     value->constant->tag >= CONSTANT_FIELDREF &&
+                     value->constant->tag <= CONSTANT_INTERFACE_METHODREF;
+    const ClassMember *member = is_member ? resolve_member(program, value->constant) : NULL;
+    if (member != NULL)
+        return member->owner != method->owner &&
+               program_owner(program, member)->origin == ORIGIN_INPUT &&
+               !links(rules, method, value->constant, member);
+    const ProgramClass *type =
+        ir_ops[value->op].payload == IR_PAYLOAD_CLASS ? program_class(program, value->name) : NULL;
+    return type != NULL && !(type->file->access_flags & ACC_PUBLIC) &&
+           type->file->package != method->owner->package;
+}
+
+bool legality_oversteps(const Rules *rules, const ClassMember *method, const IrFunction *function)
+{
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block)
+            if (oversteps(rules, method, value))
+                return true;
+    return false;
 }
 
 Refusal legality_of_target(const Rules *rules, const CallSite *call, const ClassMember *target)
@@ -46,7 +74,7 @@ Refusal legality_of_target(const Rules *rules, const CallSite *call, const Class
         return REFUSAL_RECURSIVE;
     if (sensitivity_frame_is_observed(rules->sensitivity, target))
         return REFUSAL_STACK_INSPECTION;
-    return call_links(rules, call) ? REFUSAL_NONE : REFUSAL_ACCESS;
+    return links(rules, call->caller, call->reference, call->resolved) ? REFUSAL_NONE : REFUSAL_ACCESS;
 }
 
 Refusal legality_of_site(const Rules *rules, size_t site)
@@ -104,6 +132,30 @@ static Refusal plan_initialization(const Rules *rules, const CallPlace *place, S
     return plan->initializer != NULL ? REFUSAL_NONE : REFUSAL_CLASS_INIT;
 }
 
+/* Whether `type` is there wherever the host runs this call. Any other input jar may be optional. */
+static bool is_at_hand(const ProgramClass *type, const ProgramClass *host, const ProgramClass *named)
+{
+    return type->origin != ORIGIN_INPUT || type->jar_index == host->jar_index ||
+           (named->origin == ORIGIN_INPUT && type->jar_index == named->jar_index) ||
+           hierarchy_is_subtype(named, type);
+}
+
+/* A guard loads its class whatever the receiver is, so that must not fail. */
+static Refusal check_guard(const Rules *rules, const CallPlace *place, const ProgramClass *host)
+{
+    const ProgramClass *guarded = place->guard->type;
+    const ProgramClass *named = program_class(rules->program, place->call->constant->text);
+    if ((place->guard->exact && host->file->major_version < FIRST_VERSION_WITH_CLASS_LITERALS) ||
+        (guarded->file->minor_version == UINT16_MAX && host->file->minor_version != UINT16_MAX))
+        return REFUSAL_CLASS_VERSION;
+    bool loads = !hierarchy_overrides_final(guarded);
+    for (const ProgramClass *type = guarded; type != NULL; type = type->super)
+        loads &= is_at_hand(type, host, named);
+    for (uint32_t i = 0; i < guarded->superinterfaces.count; i++)
+        loads &= is_at_hand(guarded->superinterfaces.items[i], host, named);
+    return loads ? relocation_check_class(rules, host, guarded->file->name) : REFUSAL_MISSING_CLASS;
+}
+
 static Refusal plan_receiver(const Rules *rules, const CallPlace *place, SplicePlan *plan)
 {
     const IrValue *call = place->call;
@@ -117,11 +169,8 @@ static Refusal plan_receiver(const Rules *rules, const CallPlace *place, SpliceP
         return delegates || vanishes ? REFUSAL_NONE : REFUSAL_CONSTRUCTOR;
     }
     if (place->guard != NULL) {
-        Symbol guarded = place->guard->type->file->name;
-        plan->cast = plan->body->uses_receiver ? guarded : NULL;
-        return place->guard->exact && host->file->major_version < FIRST_VERSION_WITH_CLASS_LITERALS
-                   ? REFUSAL_CLASS_VERSION
-                   : relocation_check_class(rules, host, guarded);
+        plan->cast = plan->body->uses_receiver ? place->guard->type->file->name : NULL;
+        return check_guard(rules, place, host);
     }
     if (call->op == IR_INVOKE_SPECIAL || !plan->body->uses_receiver ||
         (owner->access_flags & ACC_INTERFACE) ||

@@ -90,8 +90,10 @@ static void prepare(Inliner *inliner, const ClassMember *method, bool needs_inpu
     else if (inliner->sites->is_profiled)
         mark_cold_calls(inliner->sites, function);
     if (function != NULL && method_run_passes(inliner, method, function, &changed)) {
-        if (needs_input)
+        if (needs_input) {
             state->input = body_create(&state->arena, method, function, method->code_length);
+            state->oversteps = legality_oversteps(&inliner->rules, method, function);
+        }
         if (needs_code)
             lower_if_useful(inliner, method, function, changed);
     }

@@ -51,6 +51,7 @@ typedef struct MethodState {
     Arena arena;
     const Body *input; /* After the passes; made on demand, and NULL if the method is kept. */
     bool has_input;
+    bool oversteps;      /* Set with the input; see legality_oversteps(). */
     bool wants_input;    /* A chosen site is sure to need it. */
     bool optimized;      /* The next two are set. */
     const Code *code;    /* After the passes alone; NULL keeps the input's bytes. */
@@ -90,6 +91,7 @@ struct Inliner {
     uint8_t *choices;   /* A Choice for each site. */
     Refusal *outcomes;  /* By site, as far as they are known before anything is inlined. */
     SiteIndices ranked; /* The chosen sites; by priority if growth is limited. */
+    bool keeps_lengths; /* The last resort against growth: the passes may lengthen no method. */
     Schedule schedule;
     InlineResult result;
     pthread_mutex_t lock; /* Guards the failure. */

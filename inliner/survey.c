@@ -9,6 +9,8 @@ static Refusal survey_call(Inliner *inliner, CallPlace place, const ClassMember 
     if (refusal != REFUSAL_NONE)
         return refusal;
     const Body *body = method_input(inliner, target);
+    if (inliner->methods[target->id].oversteps)
+        return REFUSAL_UNRESOLVED;
     SplicePlan plan;
     return body != NULL ? legality_of_splice(&inliner->rules, &place, body, &plan)
                         : REFUSAL_CALLEE_KEPT;

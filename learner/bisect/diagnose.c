@@ -76,6 +76,8 @@ static Answer probe_choices(void *context, const bool *on)
     const Suspect *suspect = diagnosis->suspect;
     Arena arena = {0};
     double *priorities = ARENA_ARRAY(&arena, double, suspect->sites->count);
+    for (size_t site = 0; site < suspect->sites->count; site++) /* What is forbidden stays so. */
+        priorities[site] = suspect->priorities[site] < 0 ? suspect->priorities[site] : 0;
     PassSet disabled = ~(PassSet)0;
     for (uint32_t i = 0; i < diagnosis->items.count; i++) {
         Item item = diagnosis->items.items[i];

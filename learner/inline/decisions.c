@@ -115,7 +115,8 @@ static void write_setup(CsvWriter *writer, const DecisionSetup *setup)
     csv_put_property(writer, "verdict", verdict_name(setup->verdict));
     csv_put_property(writer, "target", target_names[setup->target]);
     csv_put_property(writer, "whole program", setup->whole_program ? "yes" : "no");
-    csv_put_property_number(writer, "max growth", setup->max_growth);
+    if (setup->max_growth > 0)
+        csv_put_property_number(writer, "max growth", setup->max_growth);
     if (setup->class_path != NULL)
         csv_put_property(writer, "class path", setup->class_path);
     for (uint32_t i = 0; i < setup->excludes.count; i++)

@@ -167,3 +167,30 @@ bool hierarchy_has_finalizer(const ProgramClass *type)
             return true;
     return type == NULL;
 }
+
+static bool redeclares_final(const ClassFile *file, const ClassFile *super)
+{
+    for (uint32_t i = 0; i < super->method_count; i++) {
+        const ClassMember *method = &super->methods[i];
+        if ((method->access_flags & (ACC_FINAL | ACC_PRIVATE | ACC_STATIC)) == ACC_FINAL &&
+            classfile_method(file, method->name, method->descriptor) != NULL)
+            return true;
+    }
+    return false;
+}
+
+bool hierarchy_overrides_final(const ProgramClass *type)
+{
+    for (; type != NULL && type->origin != ORIGIN_JDK; type = type->super)
+        for (const ProgramClass *super = type->super; super != NULL; super = super->super)
+            if (redeclares_final(type->file, super->file))
+                return true;
+    return false;
+}
+
+bool hierarchy_may_gain_methods(const ProgramClass *type)
+{
+    while (type != NULL && type->origin != ORIGIN_JDK)
+        type = type->super;
+    return type != NULL && type->super != NULL;
+}

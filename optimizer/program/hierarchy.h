@@ -19,6 +19,10 @@ bool hierarchy_loads_with(const Program *program, Symbol name, const ProgramClas
  * interface is initialized, and a class's on an object that has escaped from the initializer. */
 bool hierarchy_needs_initialization(const ProgramClass *target, const ProgramClass *host,
                                     bool is_static);
+/* Whether it or a superclass overrides a final method, and so cannot be loaded. */
+bool hierarchy_overrides_final(const ProgramClass *type);
+/* Whether a newer JDK could give `type` a method that hides a default one of an interface. */
+bool hierarchy_may_gain_methods(const ProgramClass *type);
 /* Whether an instance of exactly `type` may be finalized. */
 bool hierarchy_has_finalizer(const ProgramClass *type);
 #endif

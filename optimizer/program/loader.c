@@ -1,5 +1,7 @@
 #include "optimizer/program/loader.h"
 
+#include "support/words.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,6 +93,30 @@ static LoadedClass *find_class(ProgramLoader *loader, Symbol name)
     return add_class(loader, name, file, ORIGIN_JDK);
 }
 
+static bool permits(const ClassFile *super, Symbol name)
+{
+    const ClassAttribute *permitted =
+        classfile_attribute(super->attributes, super->attribute_count, "PermittedSubclasses");
+    for (uint32_t at = 2; permitted != NULL && at + 2 <= permitted->length; at += 2) {
+        const Constant *listed =
+            classfile_constant(super, (uint32_t)permitted->info[at] << 8 | permitted->info[at + 1]);
+        if (listed != NULL && listed->text == name)
+            return true;
+    }
+    return permitted == NULL;
+}
+
+/* JVMS 5.3.5. Of its packages, java.base exports just those under java and javax. */
+static bool may_extend(const ProgramClass *type, const ProgramClass *super)
+{
+    if (type->origin == ORIGIN_JDK)
+        return true;
+    const ClassFile *file = super->file;
+    return ((file->access_flags & ACC_PUBLIC) || file->package == type->file->package) &&
+           (super->origin != ORIGIN_JDK || word_starts_with(file->name, "java")) &&
+           permits(file, type->file->name);
+}
+
 /* A supertype of the wrong kind fails in the JVM as a missing one does. */
 static const ProgramClass *link_supertype(ProgramLoader *loader, ProgramClass *type, Symbol name,
                                           uint16_t kind)
@@ -103,7 +129,7 @@ static const ProgramClass *link_supertype(ProgramLoader *loader, ProgramClass *t
         return NULL;
     }
     type->complete = type->complete && super->complete;
-    type->self_contained = type->self_contained && super->self_contained;
+    type->self_contained = type->self_contained && super->self_contained && may_extend(type, super);
     /* The JDK's classes gain supertypes from release to release. */
     if (type->origin != ORIGIN_JDK && super->first_version > type->first_version)
         type->first_version = super->first_version;

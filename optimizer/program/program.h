@@ -19,7 +19,8 @@ typedef struct ProgramClass {
     const struct ProgramClass *super;       /* NULL for Object, and if it is missing. */
     const struct ProgramClass **interfaces; /* Like file->interfaces; NULL where one is missing. */
     bool complete;                          /* Every supertype, near or far, was found. */
-    /* And it and they all come from the input or java.base, and no version has other supertypes. */
+    /* And it and they all come from the input or java.base, each may extend its supertypes, and no
+     * version has other ones. */
     bool self_contained;
     bool init_runs_or_fails; /* Initializing it may run code of its own, or fail to link it. */
     bool init_escapes;       /* Its static initializer may let others see it unfinished. */

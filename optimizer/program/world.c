@@ -1,5 +1,6 @@
 #include "optimizer/program/world.h"
 
+#include "optimizer/program/hierarchy.h"
 #include "optimizer/program/loader.h"
 #include "optimizer/program/reflection.h"
 #include "optimizer/program/resolve.h"
@@ -243,7 +244,8 @@ static const ClassMember *common_target(const World *world, ClassList receivers,
         if ((receiver->file->access_flags & (ACC_ABSTRACT | ACC_INTERFACE)) != 0)
             continue;
         const ClassMember *target = resolve_select(world->program, receiver, resolved);
-        if (target == NULL || (common != NULL && target != common))
+        if (target == NULL || (common != NULL && target != common) ||
+            ((target->owner->access_flags & ACC_INTERFACE) && hierarchy_may_gain_methods(receiver)))
             return NULL;
         common = target;
     }

@@ -17,7 +17,7 @@ ClassList world_subtypes(Arena *arena, const World *world, const ProgramClass *t
 bool world_is_open(const World *world, const ProgramClass *type);
 /* The one method that a virtual or interface call of `resolved` can run on a `type`. NULL if there
  * may be several or none, if that class is not in the input, if a subtype is incomplete or has
- * versions, or if a lambda or a proxy may implement the interface. */
+ * versions, if a newer JDK may hide it, or if a lambda or a proxy may implement the interface. */
 const ClassMember *world_sole_target(const World *world, const ProgramClass *type,
                                      const ClassMember *resolved);
 /* Whether the program may reflect on this input class or on a subtype, by a literal or by its

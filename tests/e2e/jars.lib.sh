@@ -18,6 +18,11 @@ manifest() {
     printf '%s\n' 'Manifest-Version: 1.0' "${@:2}" >"$1/META-INF/MANIFEST.MF"
 }
 
+# compile FOLDER JAVAC_ARGUMENT...
+compile() {
+    javac -J-XX:TieredStopAtLevel=1 -d "$@"
+}
+
 # pack FOLDER OUT ZIP_OPTION...
 pack() {
     local output

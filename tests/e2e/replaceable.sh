@@ -5,11 +5,6 @@
 # shellcheck source=tests/e2e/jars.lib.sh
 source "$ROOT/tests/e2e/jars.lib.sh"
 
-# compile FOLDER JAVAC_ARGUMENT...
-compile() {
-    javac -J-XX:TieredStopAtLevel=1 -d "$@"
-}
-
 test_a_cast_stays_if_a_version_drops_the_supertype() {
     cat >Main.java <<'JAVA'
 class Base {}

@@ -1,0 +1,110 @@
+# shellcheck shell=bash
+# Guards, late binding, vanishing objects and size limits really show in the bytecode.
+
+# shellcheck source=tests/e2e/optimizer.lib.sh
+source "$ROOT/tests/e2e/optimizer.lib.sh"
+
+# build OPTION...: optimizes by a profile, and runs with the usual receivers and with others.
+build() {
+    cp "$FIXTURES/exposed.jar" in.jar
+    [[ -f profile.csv ]] || inline-learn profile in.jar -o profile.csv -q >/dev/null
+    run inline-learn apply in.jar -o out.jar --profile profile.csv --check-ir --json "$@"
+    assert_status 0
+    assert_equal "$(java -jar in.jar; java -jar in.jar other)" \
+        "$(java -jar out.jar; java -jar out.jar other)" 'the output'
+    javap -J-XX:TieredStopAtLevel=1 -c -p -cp out.jar Main >listing
+}
+
+code_of() {
+    sed -n "/^  static int $1(/,/^\$/p" listing
+}
+
+# assert_count N METHOD EXTENDED_REGEX: so many of its instructions match.
+assert_count() {
+    assert_equal "$1" "$(code_of "$2" | grep -cE -- "$3")" "'$3' in $(code_of "$2")"
+}
+
+test_guards_follow_the_profile_and_keep_the_call() {
+    build --policy all --target interpreter
+    assert_count 1 one 'instanceof.*Square'
+    assert_count 1 one 'getfield.*side'
+    assert_count 1 one invokeinterface
+    assert_equal 'Square Line' "$(code_of two | sed -n 's/.*instanceof.*Main.//p' | xargs)"
+    assert_count 1 shared instanceof
+    assert_count 2 shared invokeinterface
+    assert_count 1 looped instanceof
+    # No jump goes back to the test.
+    local test
+    test=$(code_of looped | awk '/instanceof/ { print $1 + 0 }')
+    assert_equal '' "$(code_of looped | awk -v test="$test" '$2 ~ /^(if|goto)/ && $3 <= test')"
+}
+
+test_only_a_jit_compares_classes() {
+    build --policy all --target interpreter
+    assert_count 0 open 'getClass|instanceof'
+    build --policy all --target c1
+    assert_count 1 open getClass
+    assert_count 1 open 'invokevirtual.*next'
+}
+
+test_a_revealed_receiver_needs_no_guard() {
+    build --policy all --target interpreter
+    assert_count 0 bound 'invokeinterface|invokestatic|instanceof'
+    assert_count 1 bound iconst_4
+}
+
+test_objects_boxes_and_locks_vanish() {
+    build --policy all --target interpreter
+    assert_count 0 values ': new |invoke|monitor'
+    assert_count 1 values ireturn
+    assert_count 0 iterated ': new |Integer|invokeinterface'
+    build --policy all --target interpreter --disable-pass scalars
+    assert_count 3 values ': new '
+}
+
+test_a_small_hot_method_stays_small_for_a_jit() {
+    build --target interpreter
+    assert_count 0 small 'invokestatic.*mix'
+    build --target c1
+    assert_count 3 small 'invokestatic.*mix'
+}
+
+# assert_growth LEAST MOST: in percent.
+assert_growth() {
+    assert_json stdout "(.code_bytes_out / .code_bytes_in - 1) * 100 | . >= $1 and . <= $2"
+}
+
+test_growth_comes_near_its_limit_and_not_past_it() {
+    local percent
+    inline-learn profile "$BENCHMARKS/sat.jar" -o profile.csv -q -- 8 >/dev/null
+    for percent in 2 5; do
+        run inline-learn apply "$BENCHMARKS/sat.jar" -o out.jar --profile profile.csv --json \
+            --target interpreter --whole-program --max-growth "$percent"
+        assert_growth "$percent / 2" "$percent"
+    done
+    run inline-learn apply "$BENCHMARKS/jsoup.jar" -o out.jar --json --policy all --max-growth 10
+    assert_growth 5 10
+}
+
+test_the_passes_alone_keep_the_limit_too() {
+    local i
+    {
+        echo 'public class Main { public static void main(String[] args) { int total = 0;'
+        echo 'for (int i = 0; i < 50000; i++) {'
+        for i in {1..300}; do echo "total += m$i(i, total);"; done
+        echo '} System.out.println(total); }'
+        for i in {1..300}; do
+            echo "static int m$i(int a, int b) { return Math.max(a, b) * $i + Math.min(a, b * 7)
+                + a * a * b * b + (a ^ b) * (a | b) * (a & b) + (a >> b) * (b >> a); }"
+        done
+        echo '}'
+    } >Main.java
+    build_jar in.jar --main Main Main.java
+    inline-learn profile in.jar -o profile.csv -q >/dev/null
+    local apply=(inline-learn apply in.jar -o out.jar --profile profile.csv --json --target interpreter)
+    run "${apply[@]}" --policy passes-only
+    assert_growth 10 100
+    run "${apply[@]}" --policy passes-only --max-growth 5
+    assert_growth -100 5
+    assert_same_run "$JAVA_HOME" in.jar out.jar
+}

@@ -1,0 +1,127 @@
+# shellcheck shell=bash
+# What failed to load or link goes on failing, and what was never loaded stays so.
+
+# shellcheck source=tests/e2e/jars.lib.sh
+source "$ROOT/tests/e2e/jars.lib.sh"
+
+# write_program DECLARATION: the class Fast, which Main prefers if it loads.
+write_program() {
+    cat >Main.java <<JAVA
+interface Codec { int run(int x); }
+
+final class Plain implements Codec { public int run(int x) { return x + 2; } }
+
+$1 { public int run(int x) { return x + 1; } public void interrupt(Thread t) {} }
+
+public class Main {
+    static Codec codec;
+
+    static int use(int x) { return codec.run(x); }
+
+    public static void main(String[] args) throws Exception {
+        try {
+            codec = (Codec) Class.forName("Fast").getDeclaredConstructor().newInstance();
+        } catch (LinkageError e) {
+            codec = new Plain();
+        }
+        System.out.println(use(0));
+    }
+}
+JAVA
+}
+
+assert_falls_back() {
+    inline_all in.jar out.jar
+    assert_equal '2 2' "$(java -cp in.jar Main) $(java -cp out.jar Main)"
+}
+
+test_no_guard_tests_a_class_with_an_internal_supertype() {
+    write_program 'final class Fast implements Codec, sun.nio.ch.Interruptible'
+    compile in --add-exports java.base/sun.nio.ch=ALL-UNNAMED Main.java
+    pack in in.jar
+    assert_falls_back
+}
+
+# is_never_tested SOURCE: Fast is compiled against a plain lib.Base, which then becomes this.
+is_never_tested() {
+    write_program 'final class Fast extends lib.Base implements Codec'
+    echo 'package lib; public class Base {}' >Base.java
+    compile in Main.java Base.java
+    echo "package lib; $1" >Base.java
+    compile in Base.java
+    pack in in.jar
+    assert_falls_back
+}
+
+test_no_guard_tests_a_class_that_may_not_extend_its_superclass() {
+    is_never_tested 'class Base {}'
+    is_never_tested 'public sealed class Base {} final class Only extends Base {}'
+    is_never_tested 'public class Base { public final void interrupt(Thread t) {} }'
+}
+
+test_no_guard_needs_another_jar() {
+    write_program 'final class Fast extends lib.Base implements Codec'
+    echo 'package lib; public class Base {}' >Base.java
+    compile lib Base.java
+    compile app -cp lib Main.java
+    pack lib lib.jar
+    pack app app.jar
+    rewrite app.jar out --policy all lib.jar
+    assert_equal '1 2' "$(java -cp out/app.jar:out/lib.jar Main) $(java -cp out/app.jar Main)"
+}
+
+# ArrayList has had getFirst() since Java 21.
+test_a_newer_jdk_may_hide_a_default_method() {
+    local newest mode
+    newest=$(jdks | tail -n 1)
+    (($(feature_of "$JAVA_HOME") < 21 && $(feature_of "$newest") >= 21)) ||
+        skip 'needs a JDK before 21, and a later one'
+    cat >Main.java <<'JAVA'
+interface Sequence { default Object getFirst() { return "default"; } }
+
+final class Names extends java.util.ArrayList<Object> implements Sequence {}
+
+public class Main {
+    static Object first(Sequence sequence) { return sequence.getFirst(); }
+
+    public static void main(String[] args) {
+        Names names = new Names();
+        names.add("element");
+        System.out.println(first(names) + " " + names.getFirst());
+    }
+}
+JAVA
+    build_jar in.jar --main Main Main.java
+    for mode in '' --whole-program; do
+        inline_all in.jar out.jar ${mode:+"$mode"}
+        assert_equal 'element element' "$("$newest/bin/java" -jar out.jar)"
+        assert_equal 'default default' "$(java -jar out.jar)"
+    done
+}
+
+test_a_field_that_became_private_stays_out_of_reach() {
+    cat >Main.java <<'JAVA'
+public class Main {
+    static int made(int n) { return new Part(n).x; }
+
+    static int peek(Part part) { return part.x; }
+
+    static int twice(int n) { return 2 * n; }
+
+    public static void main(String[] args) {
+        try { System.out.println(made(3)); } catch (IllegalAccessError e) { System.out.println("no"); }
+        try { System.out.println(new Part(twice(2)).mine()); } catch (IllegalAccessError e) { System.out.println("no"); }
+    }
+}
+JAVA
+    local rest='int x; Part(int x) { this.x = x; } int mine() { return Main.peek(this); } }' mode
+    echo "class Part { $rest" >Part.java
+    compile in Main.java Part.java
+    echo "class Part { private $rest" >Part.java
+    compile in -cp in Part.java
+    pack in in.jar
+    for mode in '' --whole-program; do
+        inline_all in.jar out.jar ${mode:+"$mode"}
+        assert_equal 'no no' "$(java -cp out.jar Main | xargs)" "the output of '$mode'"
+    done
+}
