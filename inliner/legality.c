@@ -74,7 +74,8 @@ Refusal legality_of_target(const Rules *rules, const CallSite *call, const Class
         return REFUSAL_RECURSIVE;
     if (sensitivity_frame_is_observed(rules->sensitivity, target))
         return REFUSAL_STACK_INSPECTION;
-    return links(rules, call->caller, call->reference, call->resolved) ? REFUSAL_NONE : REFUSAL_ACCESS;
+    return links(rules, call->caller, call->reference, call->resolved) ? REFUSAL_NONE
+                                                                       : REFUSAL_ACCESS;
 }
 
 Refusal legality_of_site(const Rules *rules, size_t site)
@@ -133,7 +134,8 @@ static Refusal plan_initialization(const Rules *rules, const CallPlace *place, S
 }
 
 /* Whether `type` is there wherever the host runs this call. Any other input jar may be optional. */
-static bool is_at_hand(const ProgramClass *type, const ProgramClass *host, const ProgramClass *named)
+static bool is_at_hand(const ProgramClass *type, const ProgramClass *host,
+                       const ProgramClass *named)
 {
     return type->origin != ORIGIN_INPUT || type->jar_index == host->jar_index ||
            (named->origin == ORIGIN_INPUT && type->jar_index == named->jar_index) ||

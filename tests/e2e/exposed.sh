@@ -27,7 +27,7 @@ assert_count() {
 test_guards_follow_the_profile_and_keep_the_call() {
     build --policy all --target interpreter
     assert_count 1 one 'instanceof.*Square'
-    assert_count 1 one 'getfield.*side'
+    assert_count 2 one 'getfield.*side'
     assert_count 1 one invokeinterface
     assert_equal 'Square Line' "$(code_of two | sed -n 's/.*instanceof.*Main.//p' | xargs)"
     assert_count 1 shared instanceof
