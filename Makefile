@@ -80,6 +80,8 @@ $(BUILD)/%.o: %.c $(BUILD)/flags.list
 	@$(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/runner/probe/embedded.o: FLAGS += $(PROBE_FLAGS)
+# Link-time optimization, which a packager may ask for, does not see what assembly defines.
+$(BUILD)/runner/probe/embedded.o: override CFLAGS += -fno-lto
 $(BUILD)/runner/probe/embedded.o: $(PROBE_JAR)
 
 # The probe runs inside the user's JVM, which may be as old as Java 8.

@@ -122,6 +122,7 @@ static void observe_rates(SiteTable *table, const Observations *observations)
         double least = least_hot_rate * observations->seconds;
         method->is_called_often = (double)counted->calls >= least;
         method->is_hot = (double)counted->calls + (double)counted->loops >= least;
+        method->is_idle = counted->calls == 0 && !counted->unmeasured;
         for (uint32_t i = method->first_site; i < method->first_site + method->site_count; i++) {
             CallSite *site = &table->sites[i];
             site->count = observations->sites[i].count;

@@ -8,6 +8,7 @@ typedef struct Scanner {
     Arena scratch;
     Code code;
     uint32_t *loop_end; /* By pc: just past the last jump back to here; else 0. */
+    bool has_loop;
     VEC(uint32_t) site_pcs;
     Table signatures; /* By name and descriptor: the first reference that had them. */
     Table counts;     /* By that reference and a class: how many calls have been seen. */
@@ -15,8 +16,10 @@ typedef struct Scanner {
 
 static void note_jump(Scanner *scanner, uint32_t pc, int64_t offset)
 {
-    if (offset <= 0 && pc + offset >= 0)
-        scanner->loop_end[pc + offset] = pc + 1;
+    if (offset > 0 || pc + offset < 0)
+        return;
+    scanner->loop_end[pc + offset] = pc + 1;
+    scanner->has_loop = true;
 }
 
 static void note_jumps(Scanner *scanner, uint32_t pc, uint32_t size)
@@ -96,7 +99,7 @@ static bool scan(Scanner *scanner, Arena *arena, const ClassMember *method, Site
     return true;
 }
 
-bool scan_sites(Arena *arena, const ClassMember *method, SiteList *out, Error *err)
+bool scan_sites(Arena *arena, const ClassMember *method, SiteList *out, bool *has_loop, Error *err)
 {
     Scanner scanner = {0};
     *out = (SiteList){0};
@@ -104,6 +107,7 @@ bool scan_sites(Arena *arena, const ClassMember *method, SiteList *out, Error *e
               scan(&scanner, arena, method, out, err);
     if (!ok)
         out->count = 0;
+    *has_loop = scanner.has_loop;
     arena_destroy(&scanner.scratch);
     return ok;
 }

@@ -7,5 +7,5 @@ typedef VEC(CallSite) SiteList;
 
 /* Lists the method's sites in `arena`, with their caller, reference, opcode, occurrence and loop
  * depth. Returns false with `err` set for malformed code. */
-bool scan_sites(Arena *arena, const ClassMember *method, SiteList *out, Error *err);
+bool scan_sites(Arena *arena, const ClassMember *method, SiteList *out, bool *has_loop, Error *err);
 #endif

@@ -67,8 +67,11 @@ static void survey_method(void *context, size_t index, int worker)
     Arena scratch = {0};
     Error err;
     IrFunction *function = NULL;
-    if (scan_sites(&survey->arenas[worker], method, list, &err))
+    bool has_loop = false;
+    if (scan_sites(&scratch, method, list, &has_loop, &err))
         function = lift_and_propagate(&scratch, table->program, method, &err);
+    list->items = arena_copy(&survey->arenas[worker], list->items, sizeof(CallSite) * list->count);
+    table->methods[index].is_idle = !has_loop;
     if (function == NULL)
         table->methods[index].lift_error = arena_strdup(&survey->arenas[worker], err.message);
     else

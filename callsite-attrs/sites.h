@@ -60,6 +60,7 @@ typedef struct MethodSites {
     uint32_t statements;             /* After constant propagation. */
     uint32_t calls;                  /* Its sites that count for the attributes. */
     bool is_called_often, is_hot;    /* By the profile. Loops too make a method hot. */
+    bool is_idle;                    /* It never ran in the profile; without one, it has no loop. */
     const char *lift_error;          /* Why the method's code does not lift, or NULL. */
 } MethodSites;
 

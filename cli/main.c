@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -101,6 +102,8 @@ static void reserve_standard_descriptors(void)
 int main(int argc, char **argv)
 {
     reserve_standard_descriptors();
+    /* Arenas come and go for each method, and memory given back is soon faulted in again. */
+    mallopt(M_TOP_PAD, 16 << 20);
     /* A file size limit is then an ordinary write error. */
     signal(SIGXFSZ, SIG_IGN);
     ExitStatus status = dispatch(argc - 1, argv + 1);

@@ -59,6 +59,7 @@ void choices_make(Inliner *inliner)
     inliner->outcomes = ARENA_ARRAY(arena, Refusal, sites->count);
     inliner->choices = ARENA_ARRAY(arena, uint8_t, sites->count);
     inliner->ranked = (SiteIndices){0};
+    inliner->spares_idle = inliner->options.max_growth > 0 && !inliner->options.rewrite_all;
     inliner->keeps_lengths = false;
     for (uint32_t site = 0; site < sites->count; site++) {
         double priority = inliner->priorities[site];
@@ -113,6 +114,10 @@ bool choices_shrink(Inliner *inliner, const Refusal *outcomes, size_t code_bytes
     double excess = growth - allowed_growth(inliner);
     if (inliner->options.max_growth <= 0 || excess <= 0)
         return false;
+    if (inliner->spares_idle) {
+        inliner->spares_idle = false;
+        return true;
+    }
     if (inliner->ranked.count == 0) { /* The passes alone have done it. */
         inliner->keeps_lengths = true;
         return false;

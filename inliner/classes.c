@@ -7,6 +7,8 @@
 const Code *classes_new_code(const Inliner *inliner, uint32_t method)
 {
     const Expansion *expansion = inliner_expansion(inliner, method);
+    if (expansion == NULL && inliner_spares(inliner, method))
+        return NULL;
     const Code *code = expansion != NULL ? expansion->code : inliner->methods[method].code;
     bool is_too_long = inliner->keeps_lengths && !inliner->options.rewrite_all && code != NULL &&
                        code->length > inliner->program->methods[method]->code_length;
@@ -42,12 +44,13 @@ static void widen(Inliner *inliner, const Widening *widening)
 
 static uint64_t class_key(const Inliner *inliner, const ClassFile *file, const ClassState *state)
 {
-    uint64_t key = hash_mix(1 + inliner->keeps_lengths, state->access_flags);
+    uint64_t key = hash_mix(1, state->access_flags);
     for (uint32_t i = 0; state->field_flags != NULL && i < file->field_count; i++)
         key = hash_mix(key, state->field_flags[i]);
     for (uint32_t i = 0; i < file->method_count; i++) {
         const Expansion *expansion = inliner_expansion(inliner, file->methods[i].id);
         key = hash_mix(key, expansion != NULL ? expansion_key(expansion) : 0);
+        key = hash_mix(key, classes_new_code(inliner, file->methods[i].id) != NULL);
         key = hash_mix(key, state->method_flags != NULL ? state->method_flags[i] : 0);
     }
     return key;

@@ -75,7 +75,7 @@ static void prepare_method(void *context, size_t index, int worker)
     (void)worker;
     Inliner *inliner = context;
     method_prepare(inliner, inliner->program->methods[index], inliner->methods[index].wants_input,
-                   inliner->schedule.group[index] == 0);
+                   inliner->schedule.group[index] == 0 && !inliner_spares(inliner, index));
 }
 
 typedef struct Level {
@@ -90,7 +90,7 @@ static void expand_task(void *context, size_t index, int worker)
     Inliner *inliner = level->inliner;
     const ClassMember *method = inliner->program->methods[level->methods[index]];
     expand_method(inliner, method);
-    if (inliner_expansion(inliner, method->id) == NULL)
+    if (inliner_expansion(inliner, method->id) == NULL && !inliner_spares(inliner, method->id))
         method_prepare(inliner, method, false, true);
 }
 
@@ -152,6 +152,9 @@ static void count_method(Inliner *inliner, const ClassMember *method, bool is_lo
     InlineResult *result = &inliner->result;
     const Code *code = classes_new_code(inliner, method->id);
     const char *skipped = code == NULL ? inliner->methods[method->id].skipped : NULL;
+    if (code == NULL && inliner_spares(inliner, method->id) &&
+        !program_owner(inliner->program, method)->frozen)
+        skipped = inliner->sites->methods[method->id].lift_error;
     if (is_lost && code != NULL) {
         skipped = "its class's constant pool is full";
         code = NULL;

@@ -91,6 +91,7 @@ struct Inliner {
     uint8_t *choices;   /* A Choice for each site. */
     Refusal *outcomes;  /* By site, as far as they are known before anything is inlined. */
     SiteIndices ranked; /* The chosen sites; by priority if growth is limited. */
+    bool spares_idle;   /* The passes leave idle methods alone, until their room is needed. */
     bool keeps_lengths; /* The last resort against growth: the passes may lengthen no method. */
     Schedule schedule;
     InlineResult result;
@@ -104,6 +105,12 @@ static inline const Expansion *inliner_expansion(const Inliner *inliner, uint32_
 {
     const Expansion *expansion = &inliner->methods[method].expansion;
     return inliner->schedule.group[method] != 0 && expansion->code != NULL ? expansion : NULL;
+}
+
+/* Whether the current build does without what the passes alone make of the method. */
+static inline bool inliner_spares(const Inliner *inliner, uint32_t method)
+{
+    return inliner->spares_idle && inliner->sites->methods[method].is_idle;
 }
 
 /* Stands for everything about an expansion. */

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Runs every test_* function of the given files or folders, JOBS at a time, and records TAP.
 # Each test has a shell and an empty folder of its own; tests/e2e/lib.sh says what it may use.
+# OUT.tap.seconds shows where the time went.
 #
 # usage: [BUILD=build] [ONLY=REGEX] run-e2e-tests.sh OUT.tap FILE_OR_FOLDER...
 set -euo pipefail
@@ -16,6 +17,7 @@ results=$1
 shift
 mkdir -p "$(dirname "$results")"
 : >"$results"
+: >"$results.seconds"
 scratch=$(mktemp -d)
 trap 'stop_tests; rm -rf "$scratch"' EXIT
 
@@ -36,7 +38,7 @@ in_test_shell() {
 }
 
 run_test() {
-    local file=$1 function=$2 name folder status=0
+    local file=$1 function=$2 name folder status=0 started=$SECONDS
     name="$(basename "$file" .sh): ${function#test_}"
     folder=$(mktemp -d -p "$scratch")
     (cd "$folder" && in_test_shell "$file" "$function") >"$folder.log" 2>&1 &
@@ -48,6 +50,7 @@ run_test() {
     *) echo "not ok - $name (status $status)" && tail -n 40 "$folder.log" | sed 's/^/#   /' ;;
     esac >"$folder.tap"
     tee -a "$results" <"$folder.tap"
+    echo "$((SECONDS - started)) $name" >>"$results.seconds"
     rm -rf "$folder"
 }
 

@@ -5,25 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* ASan sees only whole chunks, unless it is told where each allocation ends. */
-#ifdef __has_feature
-#if __has_feature(address_sanitizer)
-#define HAS_ASAN
-#endif
-#endif
-#if defined(HAS_ASAN) || defined(__SANITIZE_ADDRESS__)
-#include <sanitizer/asan_interface.h>
-#define RED_ZONE 16
-#else
-#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
-#define RED_ZONE 0
-#endif
-
 enum {
     FIRST_CHUNK = 2048,
-    LARGEST_CHUNK = 256 * 1024,
-    ALIGNMENT = 8
+    LARGEST_CHUNK = 256 * 1024
 };
 
 typedef struct ArenaChunk {
@@ -41,7 +25,7 @@ void *memory_resize(void *memory, size_t size)
     return result;
 }
 
-static void add_chunk(Arena *arena, size_t needed)
+void arena_add_chunk(Arena *arena, size_t needed)
 {
     size_t size = arena->chunks == NULL ? FIRST_CHUNK : arena->chunks->size * 2;
     if (size > LARGEST_CHUNK)
@@ -54,18 +38,6 @@ static void add_chunk(Arena *arena, size_t needed)
     arena->chunks = chunk;
     arena->next = (char *)(chunk + 1);
     arena->room = size;
-}
-
-void *arena_alloc(Arena *arena, size_t size)
-{
-    size_t taken = (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (arena->next == NULL || taken > arena->room)
-        add_chunk(arena, taken);
-    void *result = arena->next;
-    arena->next += taken;
-    arena->room -= taken;
-    ASAN_UNPOISON_MEMORY_REGION(result, size);
-    return memset(result, 0, size);
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size)
@@ -101,10 +73,8 @@ void arena_destroy(Arena *arena)
     *arena = (Arena){0};
 }
 
-void *vec_reserve(Arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t item_size)
+void *vec_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t item_size)
 {
-    if (count < *capacity)
-        return items;
     *capacity = count < 2 ? 2 : count * 2;
     void *larger = arena_alloc(arena, *capacity * item_size);
     return count > 0 ? memcpy(larger, items, count * item_size) : larger;

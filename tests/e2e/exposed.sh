@@ -86,6 +86,13 @@ test_growth_comes_near_its_limit_and_not_past_it() {
     assert_growth 5 10
 }
 
+test_idle_methods_are_optimized_only_for_their_room() {
+    local apply=(inline-learn apply "$BENCHMARKS/xz.jar" -o out.jar --json --policy passes-only) changed
+    changed=$("${apply[@]}" | jq .methods_changed)
+    run "${apply[@]}" --max-growth 5
+    assert_json stdout ".methods_changed > 0 and .methods_changed < $changed"
+}
+
 test_the_passes_alone_keep_the_limit_too() {
     local i
     {

@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# The script behind `make bench`, with a made-up tool and JVM, and made-up times.
+
+# A jar is a text here, and the JVM prints it. The tool spoils it in the mode that SPOIL names.
+make_fakes() {
+    mkdir -p jdk/bin build/benchmarks
+    echo result >build/benchmarks/xz.jar
+    cat >jdk/bin/java <<'END'
+#!/bin/bash
+[[ $1 == --version ]] && printf 'java\nMade-up Runtime Environment\n' || cat "${@: -2:1}"
+END
+    cat >tool <<'END'
+#!/bin/bash
+if [[ $1 == train ]]; then
+    echo "${@: -1}" >>"$(dirname "$5")/trained-at"
+    echo '{"trials_failed": 0}'
+else
+    [[ ${*: -1} == */${SPOIL-}/* ]] && echo other >"${@: -1}" || cp "$5" "${@: -1}"
+    echo '{"code_bytes_in": 100, "code_bytes_out": 104}'
+fi
+END
+    chmod +x tool jdk/bin/java
+}
+
+speedup() {
+    run env REFERENCE="$PWD/reference" SCRATCH="$PWD/scratch" BUILD="$PWD/build" JDK="$PWD/jdk" \
+        BINARY="$PWD/tool" PROGRAMS=xz AGAIN= PEERS= ROUNDS=6 LONG_ROUNDS=0 "$@" "$ROOT/benchmarks/speedup.sh" c1
+}
+
+test_the_interval_is_students_on_the_rounds_ratios() {
+    local folder seconds
+    make_fakes
+    speedup
+    folder=$(echo scratch/*/speedup-c1/xz-*)
+    assert_equal '25 25' "$(xargs <"$folder/trained-at")" 'the arguments of training'
+    for seconds in 1 1 1 4 4 4; do
+        echo " default 2 original $seconds whole-program $((seconds * 2))"
+    done >"$folder/50.times"
+    rm "$folder/rows.csv"
+    speedup
+    # The log ratios are ±ln 2, so half the interval is 2.571 ln 2 / sqrt 5 = 0.797.
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,default,ok,6,1.0000,0.45[01].,2.21[5-9].,1.04,0,'
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,whole-program,ok,6,0.5000,0.5000,0.5000,'
+}
+
+test_a_jar_that_prints_something_else_gets_no_figure() {
+    make_fakes
+    speedup SPOIL=default
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,default,wrong-output,0,,,,'
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,whole-program,ok,6,'
+    assert_contains stdout 'Our jars that fail: 1 '
+}
