@@ -171,11 +171,14 @@ lint-java:
 
 # TIDY=support/file.c checks only some files or folders. A stamp records each clean file.
 TIDY ?= $(MODULES) benchmarks tests
+# How far the analyzer follows a function's paths. Its own default, 225000, takes five times as long.
+TIDY_NODES ?= 25000
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(call files,$(TIDY),*.c))
 lint-tidy: $(TIDY_STAMPS)
 
 $(BUILD)/tidy/%.ok: %.c $(wildcard .clang-tidy tests/.clang-tidy) $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
 	@echo "TIDY $<"
-	@clang-tidy --quiet $< -- $(FLAGS) $(PROBE_FLAGS) $(TEST_FLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(FLAGS) $(PROBE_FLAGS) $(TEST_FLAGS) -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 	@touch $@

@@ -33,7 +33,7 @@ row() {
 }
 
 time_peer() {
-    local start
+    local start task=$1
     peer_class_path "$1" >/dev/null
     touch "$4/$1.times"
     while (($(wc -l <"$4/$1.times") < PEER_ROUNDS)); do
@@ -41,7 +41,8 @@ time_peer() {
         run_peer "$1" "$2" "$3" "$4/$1.jar" || touch "$4/$1.failed"
         awk "BEGIN { print $EPOCHREALTIME - $start, 0 }" >>"$4/$1.times"
     done
-    [[ -f $4/$1.failed ]] && row "$1-until-it-fails" "$4/$1.times" || row "$1" "$4/$1.times"
+    [[ ! -f $4/$1.failed ]] || task+=-until-it-fails
+    row "$task" "$4/$1.times"
 }
 
 measure_one() {

@@ -76,7 +76,7 @@ static void choose_guards(SiteTable *table, CallSite *site, const SiteProfile *p
         if (guard.type != NULL)
             count_guard(&tallies, guard, seen.count);
     }
-    Guard guards[SITE_MAX_GUARDS];
+    Guard guards[SITE_MAX_GUARDS] = {0};
     size_t count = 0;
     double guarded = 0;
     for (; count < tallies.count && count < SITE_MAX_GUARDS; count++) {

@@ -40,7 +40,7 @@ void inliner_free(Inliner *inliner);
  * whose obstacle was a call that is itself inlined. Owned by the inliner. */
 const Refusal *inliner_survey(Inliner *inliner);
 /* About how many bytes of bytecode inlining the site adds; at least 0. */
-double inliner_growth(const Inliner *inliner, size_t site);
+double inliner_growth(const Inliner *inliner, size_t index);
 /* Whether the site should be chosen only on the evidence of trials: it would take a hot caller past
  * the size that the JIT inlines, or its guard does what the JIT would do better. */
 bool inliner_doubts(const Inliner *inliner, size_t site);

@@ -17,7 +17,7 @@ typedef struct CallPlace {
 } CallPlace;
 
 /* What rules out `target` at a site wherever it stands, whatever the body; else REFUSAL_NONE. */
-Refusal legality_of_target(const Rules *rules, const CallSite *site, const ClassMember *target);
+Refusal legality_of_target(const Rules *rules, const CallSite *call, const ClassMember *target);
 /* The same for the site's one target, or for all of its guards. */
 Refusal legality_of_site(const Rules *rules, size_t site);
 /* For a site that passes that check: why `body` cannot replace the call, or else how it can. */

@@ -36,10 +36,12 @@ static Round plan_round(Arena *arena, const Race *race)
 {
     Round round = {race, ARENA_ARRAY(arena, Lap, RACE_LAPS * race->count), 0, false};
     const Finalist *leader = race_leader(race);
-    for (size_t i = 0; leader != NULL && i < RACE_LAPS * race->count; i++) {
-        Finalist *finalist = &race->finalists[i % race->count];
-        if (finalist->failure == NULL && finalist->estimate.high >= leader->estimate.low)
-            round.laps[round.count++].finalist = finalist;
+    for (int lap = 0; leader != NULL && lap < RACE_LAPS; lap++) {
+        for (size_t i = 0; i < race->count; i++) {
+            Finalist *finalist = &race->finalists[i];
+            if (finalist->failure == NULL && finalist->estimate.high >= leader->estimate.low)
+                round.laps[round.count++].finalist = finalist;
+        }
     }
     return round;
 }
