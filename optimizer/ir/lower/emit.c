@@ -17,6 +17,7 @@ typedef struct Emitter {
     Coverage coverage;
     VEC(Jump) jumps;
     uint32_t *new_offset; /* By value id. */
+    uint32_t iload_end;   /* Just past the last iload of two bytes, or 0. */
     LowBlock *low;
     const Pending *pending;
 } Emitter;
@@ -174,9 +175,24 @@ static void put_fall_through(Emitter *emitter)
         put_goto(emitter, to);
 }
 
+/* Returns the first offset at which the operation may be seen to throw. HotSpot's interpreter fuses
+ * an iload with a caload after it, and then goes by the iload's handlers and line. */
+static uint32_t start_operation(Emitter *emitter, const IrValue *value)
+{
+    const Code *code = &emitter->encoder.code;
+    uint32_t start = here(emitter);
+    if (value->op != IR_ARRAY_LOAD || value->detail != 'C' || start != emitter->iload_end)
+        return start;
+    if ((code->lines.count == 0 || code->lines.items[code->lines.count - 1].start_pc != start) &&
+        (code->frames.count == 0 || code->frames.items[code->frames.count - 1].offset != start))
+        return start - 2;
+    buffer_u1(&emitter->encoder.bytes, OP_NOP);
+    return here(emitter);
+}
+
 static void put_operation(Emitter *emitter, const IrValue *value)
 {
-    uint32_t start = here(emitter);
+    uint32_t start = start_operation(emitter, value);
     if (value->op == IR_GOTO)
         put_fall_through(emitter);
     else if (value->op == IR_IF)
@@ -200,8 +216,11 @@ static const Step *put_local_access(Emitter *emitter, const Step *step)
         encode_increment(&emitter->encoder, slot, amount);
         return step->next->next->next;
     }
+    uint32_t start = here(emitter);
     if (step->kind == STEP_LOAD)
         encode_load(&emitter->encoder, value->type, slot);
+    if (value->type == IR_INT && here(emitter) == start + 2)
+        emitter->iload_end = here(emitter);
     const Step *last = step;
     for (; lower_dup_serves_next(emitter->lowering, last); last = last->next)
         encode_dup(&emitter->encoder, ir_type_size(value->type), 0);
