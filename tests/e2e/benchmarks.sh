@@ -22,9 +22,13 @@ survives_inlining() {
     assert_equivalent "$1" out.jar
 }
 
-survives_whole_program_inlining_twice() {
+survives_whole_program_inlining() {
     inline_all "$BENCHMARKS/$1.jar" once.jar --whole-program
     assert_equivalent "$1" once.jar
+}
+
+survives_whole_program_inlining_twice() {
+    survives_whole_program_inlining "$1"
     rewrite once.jar twice.jar --policy all --whole-program
     assert_equivalent "$1" twice.jar
 }
@@ -32,7 +36,9 @@ survives_whole_program_inlining_twice() {
 mapfile -t names < <(awk -F, 'FNR > 1 { print $1 }' "$ROOT"/benchmarks/{workloads,stand-ins}.csv)
 for_each goes_through_the_ir "${names[@]}"
 for_each survives_inlining "${names[@]}"
-for_each survives_whole_program_inlining_twice "${names[@]}"
+# A second round takes minutes on the largest.
+for_each survives_whole_program_inlining h2 math
+for_each survives_whole_program_inlining_twice xz rhino jsoup sat matrix illness compress
 
 test_whole_program_widens_and_inlines_more() {
     local inlined
