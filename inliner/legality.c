@@ -62,7 +62,8 @@ Refusal legality_of_target(const Rules *rules, const CallSite *call, const Class
         return REFUSAL_NO_CODE;
     if (owner->frozen || program_owner(rules->program, call->caller)->frozen)
         return REFUSAL_EXCLUDED;
-    if (rules->opted_out[target->id])
+    bool names_input = program_owner(rules->program, call->resolved)->origin == ORIGIN_INPUT;
+    if (rules->opted_out[target->id] || (names_input && rules->opted_out[call->resolved->id]))
         return REFUSAL_ANNOTATED;
     if (rules->sites->methods[call->caller->id].lift_error != NULL)
         return REFUSAL_CALLER_KEPT;

@@ -2,6 +2,7 @@
 
 #include "inliner/sensitivity_sources.h"
 #include "optimizer/classfile/descriptor.h"
+#include "optimizer/classfile/opcodes.h"
 #include "optimizer/program/bytecode.h"
 #include "optimizer/program/hierarchy.h"
 #include "optimizer/program/resolve.h"
@@ -34,7 +35,9 @@ typedef struct Analysis {
     Arena arena;
     Table calls;                         /* A SiteList, by the name and descriptor called. */
     Table lambdas;                       /* A LambdaList, by the name and descriptor of the body. */
-    Table library_frames;                /* By method and calls left to follow. */
+    Table strays;                        /* A MethodList, by name and descriptor. */
+    Table stray_frames;                  /* Like Sensitivity.frames, by method. */
+    Table outside_frames;                /* By method and calls left to follow. */
     Table annotations;                   /* Whether a method of the JDK is caller-sensitive. */
     MethodList pending[MOST_FRAMES + 2]; /* By frames observed. */
 } Analysis;
@@ -75,15 +78,35 @@ static bool is_caller_sensitive(Analysis *analysis, const ClassMember *method)
     return *sensitive;
 }
 
-/* Frames observed from a library's method outwards, following `calls_left` calls into it. */
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than `calls_left`. */
-static unsigned frames_in_library(Analysis *analysis, const ClassMember *method,
-                                  unsigned calls_left)
+/* A stray, such as a multi-release version, may run although no call resolves to it. */
+static bool is_stray(const Analysis *analysis, const ClassMember *method)
 {
-    if (!has_origin(analysis, method, ORIGIN_LIBRARY))
-        return 0;
+    const ProgramClass *type = program_class(analysis->program, method->owner->name);
+    return type == NULL || type->file != method->owner;
+}
+
+static bool may_run_stray(const Analysis *analysis, const Constant *reference,
+                          const ClassMember *stray)
+{
+    if (reference->text == stray->owner->name)
+        return true;
+    if ((stray->access_flags & ACC_PRIVATE) != 0 || stray->name[0] == '<')
+        return false;
+    const ProgramClass *named = program_class(analysis->program, reference->text);
+    const ProgramClass *base = program_class(analysis->program, stray->owner->name);
+    return (stray->access_flags & ACC_STATIC) == 0 || named == NULL ||
+           (base != NULL && hierarchy_is_subtype(named, base));
+}
+
+static unsigned frames_below(Analysis *analysis, const Constant *reference,
+                             const ClassMember *callee, unsigned calls_left);
+
+/* Frames observed from a library's method or a stray outwards, following `calls_left` calls. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than `calls_left`. */
+static unsigned frames_outside(Analysis *analysis, const ClassMember *method, unsigned calls_left)
+{
     bool is_new = false;
-    unsigned *frames = entry_of(analysis, &analysis->library_frames, TABLE_KEY(method, calls_left),
+    unsigned *frames = entry_of(analysis, &analysis->outside_frames, TABLE_KEY(method, calls_left),
                                 sizeof(unsigned), &is_new);
     if (!is_new)
         return *frames;
@@ -93,23 +116,60 @@ static unsigned frames_in_library(Analysis *analysis, const ClassMember *method,
         const Constant *callee = bytecode_callee(&code, pc);
         if (callee == NULL)
             continue;
-        unsigned below =
-            frames_in_library(analysis, resolve_member(analysis->program, callee), calls_left - 1);
+        unsigned below = frames_below(analysis, callee, resolve_member(analysis->program, callee),
+                                      calls_left - 1);
         if (below > *frames + 1)
             *frames = below - 1;
     }
     return *frames;
 }
 
+/* The same from whatever a call of `reference`, which resolves to `callee`, runs among those. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than `calls_left`. */
+static unsigned frames_below(Analysis *analysis, const Constant *reference,
+                             const ClassMember *callee, unsigned calls_left)
+{
+    unsigned most = has_origin(analysis, callee, ORIGIN_LIBRARY)
+                        ? frames_outside(analysis, callee, calls_left)
+                        : 0;
+    const MethodList *strays =
+        table_get(&analysis->strays, TABLE_KEY(reference->name, reference->descriptor));
+    for (uint32_t i = 0; strays != NULL && i < strays->count; i++) {
+        if (!may_run_stray(analysis, reference, strays->items[i]))
+            continue;
+        unsigned frames = frames_outside(analysis, strays->items[i], calls_left);
+        most = frames > most ? frames : most;
+    }
+    return most;
+}
+
+static uint8_t *frames_known(Analysis *analysis, const ClassMember *method)
+{
+    return is_stray(analysis, method)
+               ? entry_of(analysis, &analysis->stray_frames, TABLE_KEY(method, 0), 1, NULL)
+               : &analysis->result->frames[method->id];
+}
+
 /* Notes that `frames` are observed from a method `distance` calls below `method`. */
 static void observe(Analysis *analysis, const ClassMember *method, unsigned frames,
                     unsigned distance)
 {
-    uint8_t *known = &analysis->result->frames[method->id];
+    if (frames <= distance)
+        return;
+    uint8_t *known = frames_known(analysis, method);
     if (frames <= *known + distance)
         return;
     *known = (uint8_t)(frames - distance);
     VEC_PUSH(&analysis->arena, analysis->pending[*known], method);
+}
+
+static void index_site(Analysis *analysis, const CallSite *site, const ClassMember *callee)
+{
+    observe(analysis, site->caller,
+            frames_below(analysis, site->reference, callee, USUAL_FRAMES - 2), 1);
+    TableKey key = TABLE_KEY(site->reference->name, site->reference->descriptor);
+    SiteList *list = entry_of(analysis, &analysis->calls, key, sizeof(SiteList), NULL);
+    VEC_PUSH(&analysis->arena, *list, site);
 }
 
 static void index_sites(Analysis *analysis)
@@ -118,10 +178,7 @@ static void index_sites(Analysis *analysis)
         const CallSite *site = &analysis->sites->sites[i];
         const ClassMember *callee = site->target != NULL ? site->target : site->resolved;
         analysis->result->depends_on_caller[i] = is_caller_sensitive(analysis, callee);
-        observe(analysis, site->caller, frames_in_library(analysis, callee, USUAL_FRAMES - 2), 1);
-        TableKey key = TABLE_KEY(site->reference->name, site->reference->descriptor);
-        SiteList *list = entry_of(analysis, &analysis->calls, key, sizeof(SiteList), NULL);
-        VEC_PUSH(&analysis->arena, *list, site);
+        index_site(analysis, site, callee);
     }
 }
 
@@ -157,6 +214,42 @@ static void index_method(Analysis *analysis, const ClassMember *method)
         if (constant != NULL && constant->tag == CONSTANT_INVOKE_DYNAMIC)
             index_lambda(analysis, method, constant);
     }
+}
+
+/* The table of sites has no calls of a stray, so they get sites of their own. */
+static void index_stray(Analysis *analysis, const ClassMember *method)
+{
+    index_method(analysis, method);
+    Bytecode code = bytecode_of(method);
+    for (uint32_t pc = 0; pc < code.length; pc = bytecode_next(&code, pc)) {
+        const Constant *reference = bytecode_callee(&code, pc);
+        if (reference == NULL)
+            continue;
+        const ClassMember *resolved = resolve_member(analysis->program, reference);
+        CallSite *site = ARENA_NEW(&analysis->arena, CallSite);
+        *site = (CallSite){.caller = method,
+                           .reference = reference,
+                           .resolved = resolved,
+                           .target = code.bytes[pc] == OP_INVOKESTATIC ? resolved : NULL};
+        index_site(analysis, site, resolved);
+    }
+}
+
+static void index_strays(Analysis *analysis)
+{
+    ClassFileList files = world_strays(analysis->sites->world);
+    MethodList methods = {0};
+    for (uint32_t i = 0; i < files.count; i++) {
+        for (uint32_t j = 0; j < files.items[i]->method_count; j++) {
+            const ClassMember *method = &files.items[i]->methods[j];
+            TableKey key = TABLE_KEY(method->name, method->descriptor);
+            MethodList *list = entry_of(analysis, &analysis->strays, key, sizeof(MethodList), NULL);
+            VEC_PUSH(&analysis->arena, *list, method);
+            VEC_PUSH(&analysis->arena, methods, method);
+        }
+    }
+    for (uint32_t i = 0; i < methods.count; i++)
+        index_stray(analysis, methods.items[i]);
 }
 
 /* Whether a virtual call that names `named` can run `method`, on one of `receivers`. */
@@ -206,9 +299,21 @@ static void observe_creators(Analysis *analysis, const ClassMember *method, unsi
         const SiteList *list =
             table_get(&analysis->calls, TABLE_KEY(member->name, member->descriptor));
         for (uint32_t j = 0; list != NULL && j < list->count; j++)
-            if (list->items[j]->resolved == member)
+            if (list->items[j]->reference->text == file->name)
                 observe(analysis, list->items[j]->caller, frames, 2);
     }
+}
+
+static void observe_stray_callers(Analysis *analysis, const ClassMember *method, unsigned frames)
+{
+    TableKey key = TABLE_KEY(method->name, method->descriptor);
+    const SiteList *list = table_get(&analysis->calls, key);
+    for (uint32_t i = 0; list != NULL && i < list->count; i++)
+        if (may_run_stray(analysis, list->items[i]->reference, method))
+            observe(analysis, list->items[i]->caller, frames, 1);
+    const LambdaList *lambdas = table_get(&analysis->lambdas, key);
+    for (uint32_t i = 0; lambdas != NULL && i < lambdas->count; i++)
+        observe_lambda_callers(analysis, &lambdas->items[i], frames);
 }
 
 static void observe_callers(Analysis *analysis, const ClassMember *method, unsigned frames)
@@ -231,7 +336,6 @@ static void observe_callers(Analysis *analysis, const ClassMember *method, unsig
     for (uint32_t i = 0; lambdas != NULL && i < lambdas->count; i++)
         if (may_select(analysis, receivers, lambdas->items[i].body_class, method))
             observe_lambda_callers(analysis, &lambdas->items[i], frames);
-    observe_creators(analysis, method, frames);
     arena_destroy(&scratch);
 }
 
@@ -243,15 +347,23 @@ Sensitivity *sensitivity_create(const SiteTable *sites)
     result->frames = ARENA_ARRAY(&result->arena, uint8_t, program->method_count);
     result->depends_on_caller = ARENA_ARRAY(&result->arena, bool, sites->count);
     Analysis analysis = {.sites = sites, .program = program, .result = result};
+    index_strays(&analysis);
     index_sites(&analysis);
     for (size_t i = 0; i < program->method_count; i++)
         index_method(&analysis, program->methods[i]);
     /* Farthest-seeing first, so that each method passes on its final count, once. */
     for (unsigned frames = COUNT_OF(analysis.pending) - 1; frames > 1; frames--) {
         const MethodList *pending = &analysis.pending[frames];
-        for (uint32_t i = 0; i < pending->count; i++)
-            if (result->frames[pending->items[i]->id] == frames)
-                observe_callers(&analysis, pending->items[i], frames);
+        for (uint32_t i = 0; i < pending->count; i++) {
+            const ClassMember *method = pending->items[i];
+            if (*frames_known(&analysis, method) != frames)
+                continue;
+            if (is_stray(&analysis, method))
+                observe_stray_callers(&analysis, method, frames);
+            else
+                observe_callers(&analysis, method, frames);
+            observe_creators(&analysis, method, frames);
+        }
     }
     arena_destroy(&analysis.arena);
     return result;

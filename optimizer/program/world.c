@@ -210,6 +210,11 @@ void world_free(World *world)
     free(world);
 }
 
+ClassFileList world_strays(const World *world)
+{
+    return world->strays;
+}
+
 ClassList world_subtypes(Arena *arena, const World *world, const ProgramClass *type)
 {
     ClassList found = {0};

@@ -10,6 +10,8 @@ typedef struct World World;
 World *world_create(const Program *program, int threads);
 void world_free(World *world);
 
+/* Program.strays, and the versions in multi-release libraries. */
+ClassFileList world_strays(const World *world);
 /* Every known subtype of an input class, itself included, in a fixed order. */
 ClassList world_subtypes(Arena *arena, const World *world, const ProgramClass *type);
 /* Whether an input class may have subtypes besides those: lambdas, proxies, versions, or classes

@@ -31,6 +31,36 @@ test_two_sites_that_differ_only_together() {
     assert_json stdout ".options == [\"--exclude-site\", \"$FIRST\"]"
 }
 
+test_a_guarded_call_and_a_vanishing_object() {
+    cat >Main.java <<'JAVA'
+public class Main {
+    interface Source { Throwable make(); }
+    static final class Real implements Source { public Throwable make() { return new Error(); } }
+    static final class Empty implements Source { public Throwable make() { return null; } }
+    static final class Holder { Throwable made = new Error(); }
+
+    static Source[] sources = {new Real(), new Empty()};
+
+    static boolean shows(Throwable made, String frame) {
+        java.io.StringWriter text = new java.io.StringWriter();
+        made.printStackTrace(new java.io.PrintWriter(text));
+        return text.toString().contains(frame);
+    }
+
+    public static void main(String[] args) {
+        System.out.println(args.length == 0 ? shows(sources[0].make(), "Real") : shows(new Holder().made, "Holder"));
+    }
+}
+JAVA
+    build_jar in.jar --main Main Main.java
+    run inline-learn bisect in.jar --policy all --json
+    assert_status 0
+    assert_json stdout '[.faults[].causes[].name] | length == 1 and (.[0] | contains("Source.make"))'
+    run inline-learn bisect in.jar --policy all --json -- holder
+    assert_status 0
+    assert_json stdout '[.faults[].causes[] | .name | sub(".*>Main."; "")] | sort == ["Holder.<init>()V#0", "scalars"]'
+}
+
 test_a_pass() {
     run "${BISECT[@]}" --policy passes-only --json -- index
     assert_causes '[["pass sccp"]]'

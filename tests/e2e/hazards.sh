@@ -52,6 +52,13 @@ survives_the_passes_alone() {
     assert_same_run "$JAVA_HOME" "$HAZARDS/$1.jar" out.jar
 }
 
+# The profile chooses the guards and the cold blocks.
+survives_its_profile() {
+    inline-learn profile "$HAZARDS/$1.jar" -o profile.csv --check exit --quiet
+    inline_all "$HAZARDS/$1.jar" out.jar --profile profile.csv
+    assert_same_run "$JAVA_HOME" "$HAZARDS/$1.jar" out.jar
+}
+
 survives_a_second_pass() {
     inline_all "$HAZARDS/$1.jar" once.jar
     rewrite once.jar twice.jar --policy all
@@ -62,4 +69,5 @@ survives_a_second_pass() {
 mapfile -t names < <(basename -a "$ROOT"/tests/hazards/*/)
 for_each prints_the_same "${names[@]}"
 for_each survives_the_passes_alone "${names[@]}"
+for_each survives_its_profile "${names[@]}"
 for_each survives_a_second_pass "${names[@]}"

@@ -112,6 +112,36 @@ JAVA
     assert_reason in.jar '>Main.other' ''
 }
 
+test_guards_and_vanishing_objects_heed_annotations_and_exclusion() {
+    cat >Main.java <<'JAVA'
+class Main {
+    @interface DontInline {}
+    interface Shape { int area(); }
+    interface Opaque { @DontInline int size(); }
+    static final class Plain implements Shape { public int area() { return 1001; } }
+    static final class Marked implements Shape { @DontInline public int area() { return 1002; } }
+    static final class Sized implements Opaque { public int size() { return 1003; } }
+    static class Built { int value; @DontInline Built(int value) { this.value = value * 1004; } }
+    static class Asked { int value; @DontInline int get() { return value * 1005; } }
+    static class Left { int value; Left(int value) { this.value = value * 1006; } }
+    static class Heir extends Left { Heir(int value) { super(value); } }
+    static class Gone { int value; Gone(int value) { this.value = value * 1007; } }
+
+    static int guarded(Shape shape, Opaque opaque) { return shape.area() + opaque.size(); }
+    static int built(int value) { return new Built(value).value; }
+    static int asked() { return new Asked().get(); }
+    static int inherited(int value) { return new Heir(value).value; }
+    static int gone(int value) { return new Gone(value).value; }
+}
+JAVA
+    build_jar in.jar Main.java
+    local mode
+    for mode in '' --whole-program; do
+        inline_all in.jar out.jar --exclude '*Left' ${mode:+"$mode"}
+        assert_equal '1001 1007' "$(javap -c -p -cp out.jar Main | grep -oE '\<100[0-9]$' | sort -u | xargs)"
+    done
+}
+
 # Before version 53, any method of a class may write its final fields.
 test_a_final_field_is_written_only_by_its_class() {
     assemble_text 52 52 <<'CASE'

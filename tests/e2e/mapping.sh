@@ -23,6 +23,7 @@ assert_restored() {
     frames_of retraced >actual
     assert_matches expected '^other.Table.lookUp 5$'
     assert_lacks inlined lookUp
+    ! grep -E 'Square|Circle|Inverse' inlined || fail 'a guard or a vanished object has a frame'
     assert_same_file expected actual
 }
 

@@ -37,6 +37,76 @@ JAVA
     assert_equal 'a Base, a Base' "$(java -Djdk.util.jar.enableMultiRelease=false -jar out.jar)"
 }
 
+# Only the versions look at the stack: directly, by a class with no base, through a lambda, or by
+# calling back.
+test_frames_that_a_version_sees_stay() {
+    cat >Main.java <<'JAVA'
+public class Main {
+    static final class Holder {
+        String name = Who.direct();
+    }
+
+    static String first() { return Who.direct(); }
+    static String second() { return Who.helped(); }
+    static String third() { return Front.ask(); }
+    static String fourth() { return Who.supplier().get(); }
+    static String fifth() { return Who.back(); }
+    static int unseen(int value) { return value + 1; }
+
+    public static void main(String[] args) {
+        System.out.println(String.join(" ", new Holder().name, first(), second(), third(), fourth(), fifth()));
+        System.exit(unseen(args.length - 1));
+    }
+}
+JAVA
+    cat >Who.java <<'JAVA'
+class Who {
+    static String direct() { return "none"; }
+    static String helped() { return "none"; }
+    static String back() { return "none"; }
+    static java.util.function.Supplier<String> supplier() { return () -> "none"; }
+}
+
+class Front {
+    static String ask() { return Who.helped(); }
+    static String look() { return new Throwable().getStackTrace()[2].getMethodName(); }
+}
+JAVA
+    mkdir version
+    cat >version/Who.java <<'JAVA'
+class Who {
+    static String direct() { return new Throwable().getStackTrace()[1].getMethodName(); }
+    static String helped() { return Helper.look(); }
+    static String back() { return Front.look(); }
+
+    static java.util.function.Supplier<String> supplier() {
+        return () -> new Throwable().getStackTrace()[1].getMethodName();
+    }
+}
+
+class Helper {
+    static String look() {
+        return new Throwable().getStackTrace()[2].getMethodName() + "<"
+            + new Throwable().getStackTrace()[3].getMethodName();
+    }
+}
+JAVA
+    local expected='<init> first second<main ask<third fourth fifth'
+    compile library Who.java
+    compile library/META-INF/versions/11 -cp library version/Who.java
+    manifest library 'Multi-Release: true'
+    pack library library.jar
+    compile client -cp library Main.java
+    pack client client.jar
+    assert_equal "$expected" "$(java -cp client.jar:library.jar Main)"
+    inline_all client.jar out.jar --cp library.jar
+    assert_equal "$expected" "$(java -cp out.jar:library.jar Main)"
+    cp client/*.class library
+    pack library in.jar
+    inline_all in.jar out.jar
+    assert_equal "$expected" "$(java -cp out.jar Main)"
+}
+
 test_a_library_never_comes_to_name_its_client() {
     cat >Host.java <<'JAVA'
 import java.net.URL;

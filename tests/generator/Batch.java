@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.ZipFile;
 
 /** Compares some programs before and after optimization, once in each mode. */
 final class Batch {
@@ -62,6 +63,10 @@ final class Batch {
         Path jar = folder.resolve(variant.name() + ".jar");
         Path decisions = Files.write(folder.resolve(variant.name() + ".csv"), variant.decisions(sites));
         List<String> options = new ArrayList<>(variant.options());
+        if (variant.hasProfile()) {
+            Path profile = folder.resolve(variant.name() + "-profile.csv");
+            options.addAll(List.of("--profile", Files.write(profile, variant.profile(sites, classes())).toString()));
+        }
         options.addAll(List.of("--decisions", decisions.toString(), "--max-stale", "0", "--json",
                 "--list-skipped", "-o", jar.toString()));
         Command apply = tool("apply", "apply-" + variant.name(), options);
@@ -90,6 +95,12 @@ final class Batch {
             // A method that fails --check-ir is kept as it was, which the output cannot show.
             apply.errors().lines().filter(line -> line.matches(".*\\bp" + seed.get(0) + "[/.].*"))
                     .findFirst().ifPresent(line -> fail(seed, variant, line));
+        }
+    }
+
+    private List<String> classes() throws IOException {
+        try (ZipFile jar = new ZipFile(original.toFile())) {
+            return jar.stream().map(entry -> entry.getName().replace(".class", "")).toList();
         }
     }
 

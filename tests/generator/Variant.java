@@ -1,5 +1,8 @@
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One random way to optimize. It does to a program in a batch what it does to that one alone. */
 record Variant(long number, boolean wholeProgram) {
@@ -8,6 +11,7 @@ record Variant(long number, boolean wholeProgram) {
                     "merges", "scalars", "initclass", "loads", "values", "stores", "nulls", "dce", "hoist",
                     "branches", "intrinsics", "cold", "rotate");
     private static final List<Integer> PERCENTS_INLINED = List.of(15, 40, 70, 100);
+    private static final List<Integer> COUNTS = List.of(2, 100, 10_000, 1_000_000);
 
     String name() {
         return wholeProgram ? "whole-program" : "default";
@@ -36,10 +40,39 @@ record Variant(long number, boolean wholeProgram) {
     List<String> decisions(List<String> sites) {
         List<String> lines = new ArrayList<>(List.of("# version: 1", "site,decision"));
         for (String site : sites) {
-            int percent = diceFor(site.substring(0, site.indexOf('/'))).pick(PERCENTS_INLINED);
+            int percent = diceFor(programOf(site)).pick(PERCENTS_INLINED);
             lines.add(site + (diceFor(site).percent(percent) ? ",1" : ",0"));
         }
         return lines;
+    }
+
+    boolean hasProfile() {
+        return diceFor("profile").percent(50);
+    }
+
+    /** The lines of a made-up profile. Some of its receivers are impossible, as in a stale one. */
+    List<String> profile(List<String> sites, List<String> classes) {
+        List<String> lines = new ArrayList<>(List.of("# version: 1", "# seconds: 1", "kind,id,class,count"));
+        Map<String, List<String>> byProgram = classes.stream().collect(Collectors.groupingBy(Variant::programOf));
+        for (String method : sites.stream().map(site -> site.split(">(?!\\()")[0]).distinct().toList()) {
+            lines.add("method," + method + ",," + diceFor(method).pick(COUNTS));
+        }
+        for (String site : sites) {
+            Dice dice = diceFor("profile " + site);
+            if (dice.percent(25)) {
+                continue;
+            }
+            int count = dice.pick(COUNTS);
+            lines.add("site," + site + ",," + count);
+            List<String> candidates = byProgram.get(programOf(site));
+            Stream.generate(() -> dice.pick(candidates)).limit(1 + dice.below(2)).distinct()
+                    .forEach(name -> lines.add("receiver," + site + "," + name + "," + count / 2));
+        }
+        return lines;
+    }
+
+    private static String programOf(String name) {
+        return name.substring(0, name.indexOf('/'));
     }
 
     private long salt() {
