@@ -15,8 +15,8 @@ count() {
 measure_one() {
     local pass passes counts argument
     argument=$(about "$1" interpreter_argument)
-    passes=$({ "$tool" apply "$2" -o "$3/out.jar" --disable-pass '' 2>&1 || true; } |
-        sed -n 's/,//g; s/.*the passes are //p')
+    passes=$({ "$tool" apply "$2" -o "$3/out.jar" --disable-pass none 2>&1 || true; } |
+        sed -n 's/,//g; s/.*the passes are //p' | grep .)
     inline_learn profile "$2" --target interpreter -o "$3/profile.csv" -- "$argument" >"$3/profile.json"
     for pass in '' $passes; do
         inline_learn apply "$2" -o "$3/out.jar" --whole-program --target interpreter \

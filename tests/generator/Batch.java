@@ -51,7 +51,7 @@ final class Batch {
             throw new IOException("cannot list the sites of " + original + ": " + table.errors());
         }
         List<String> sites = table.output().stream().skip(1)
-                .map(row -> row.substring(0, row.indexOf(','))).toList();
+                .map(row -> row.substring(0, row.indexOf(',')).replace("\"", "")).toList();
         compare(new Variant(variantNumber, false), sites, before.output());
         compare(new Variant(variantNumber, true), sites, before.output());
         tally.add("failures", failures.size());

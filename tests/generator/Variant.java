@@ -47,7 +47,7 @@ record Variant(long number, boolean wholeProgram) {
     }
 
     boolean hasProfile() {
-        return diceFor("profile").percent(50);
+        return (number % 2 == 0) == wholeProgram;
     }
 
     /** The lines of a made-up profile. Some of its receivers are impossible, as in a stale one. */
