@@ -158,7 +158,7 @@ judge() {
         echo "$1: no real program is measured yet"
         return
     fi
-    value=$(figure "$2")
+    value=$(figure "$2 | if type == \"number\" then . else error(\"a figure is not a number\") end")
     if ((measured < needed)); then
         verdict="no verdict, $measured of $needed programs measured"
     elif [[ $(jq -n "$value $3") != true ]]; then

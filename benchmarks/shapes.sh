@@ -4,18 +4,18 @@
 source "$(dirname "$0")/measure.lib.sh"
 
 COLUMNS_MEASURED=quarter_seconds,full_seconds,exponent,methods_skipped
-readonly CLASSES=8 RUNS=5
+readonly CLASSES=16 RUNS=5
 
 shapes() {
     "$JAVA" -cp "$BUILD/tools/bench-tools.jar:${JAVA_LIBRARIES:-/usr/share/java}/asm.jar" Shapes "$@"
 }
 
-# median_seconds JAR: as the tool reports them. Leaves the last report in JAR.json.
+# median_seconds JAR: of user time, which waits and page faults do not blur. Leaves a report in JAR.json.
 median_seconds() {
-    local run
+    local run TIMEFORMAT=%U
     for ((run = 0; run < RUNS; run++)); do
-        inline_learn apply "$1" -o "$1.out" --policy all --rewrite-all --whole-program >"$1.json"
-        cells "$1.json" .seconds
+        { time inline_learn apply "$1" -o "$1.out" --policy all --rewrite-all --whole-program \
+            --threads 1 >"$1.json" 2>&3; } 3>&2 2>&1
     done | sort -g | sed -n "$((RUNS / 2 + 1))p"
 }
 

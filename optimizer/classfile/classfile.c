@@ -25,9 +25,23 @@ const Constant *classfile_constant(const ClassFile *file, uint32_t index)
     return &file->constants[index];
 }
 
-static const ClassMember *find_member(const ClassMember *members, size_t count, Symbol name,
-                                      Symbol descriptor)
+/* Of two equal members, the first is found. */
+static Table index_members(Arena *arena, const ClassMember *members, size_t count)
 {
+    enum {
+        FEW_MEMBERS = 128
+    };
+    Table index = {0};
+    for (size_t i = count; count > FEW_MEMBERS && i-- > 0;)
+        table_put(arena, &index, TABLE_KEY(members[i].name, members[i].descriptor), &members[i]);
+    return index;
+}
+
+static const ClassMember *find_member(const Table *index, const ClassMember *members, size_t count,
+                                      Symbol name, Symbol descriptor)
+{
+    if (index->count > 0)
+        return table_get(index, TABLE_KEY(name, descriptor));
     for (size_t i = 0; i < count; i++)
         if (members[i].name == name && members[i].descriptor == descriptor)
             return &members[i];
@@ -36,12 +50,12 @@ static const ClassMember *find_member(const ClassMember *members, size_t count, 
 
 const ClassMember *classfile_field(const ClassFile *file, Symbol name, Symbol descriptor)
 {
-    return find_member(file->fields, file->field_count, name, descriptor);
+    return find_member(&file->field_index, file->fields, file->field_count, name, descriptor);
 }
 
 const ClassMember *classfile_method(const ClassFile *file, Symbol name, Symbol descriptor)
 {
-    return find_member(file->methods, file->method_count, name, descriptor);
+    return find_member(&file->method_index, file->methods, file->method_count, name, descriptor);
 }
 
 const ClassAttribute *classfile_attribute(const ClassAttribute *attributes, size_t count,
@@ -209,6 +223,8 @@ ClassFile *classfile_parse(Arena *arena, const uint8_t *bytes, size_t size, Erro
     file->attributes = reader_attributes(&reader, &file->attribute_count);
     if (!cursor_finish(&reader.in, "the class"))
         return NULL;
+    file->field_index = index_members(arena, file->fields, file->field_count);
+    file->method_index = index_members(arena, file->methods, file->method_count);
     for (uint16_t i = 0; i < file->attribute_count; i++)
         if (!read_class_attribute(arena, file, &file->attributes[i], err))
             return NULL;

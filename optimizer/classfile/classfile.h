@@ -4,6 +4,7 @@
 #include "support/arena.h"
 #include "support/error.h"
 #include "support/symbol.h"
+#include "support/table.h"
 
 #include <string.h>
 
@@ -106,6 +107,7 @@ typedef struct ClassFile {
     Symbol super_name;         /* NULL for Object and module-info. */
     Symbol *interfaces;
     ClassMember *fields, *methods;
+    Table field_index, method_index; /* By name and descriptor; empty where a search is as fast. */
     const ClassAttribute *attributes;
     const ClassBootstrap *bootstraps;
     Symbol nest_host; /* NULL without the attribute, and before version 55. */

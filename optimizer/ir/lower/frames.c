@@ -1,9 +1,9 @@
 /* What the verifier sees at the start of each block (JVMS 4.10.1). */
 #include "optimizer/classfile/frames.h"
 #include "optimizer/ir/lower/lowering.h"
-#include "support/bitset.h"
 
 #include <assert.h>
+
 static bool is_pending(const Pending *pending, const IrValue *value)
 {
     while (pending != NULL && pending->object != value)
@@ -37,10 +37,12 @@ static bool handlers_read(const Lowering *lowering, const IrBlock *block, const 
 {
     const Variable *variable = lowering->variable_of[value->id];
     for (uint32_t i = block->target_count; variable != NULL && i < block->succs.count; i++) {
-        if (value->op == IR_PARAM ||
-            bitset_has(lower_block(lowering, block->succs.items[i].block)->live_in,
-                       variable->index))
+        const LowBlock *handler = lower_block(lowering, block->succs.items[i].block);
+        if (value->op == IR_PARAM)
             return true;
+        for (uint32_t k = 0; k < handler->live_in.count; k++)
+            if (handler->live_in.items[k] == variable)
+                return true;
     }
     return false;
 }
@@ -256,12 +258,8 @@ CodeFrame lower_frame(const Lowering *lowering, const LowBlock *low, const Pad *
     CodeFrame frame = {.locals = locals, .stack = stack, .stack_count = low->stack.count};
     if (lower_receiver(lowering) != NULL)
         declare(lowering, low, lower_receiver(lowering), locals, &frame.local_count);
-    for (size_t word = 0; word < bitset_words(lowering->variables.count); word++) {
-        for (uint64_t bits = low->live_in[word]; bits != 0; bits &= bits - 1)
-            declare(lowering, low,
-                    lowering->variables.items[word * 64 + __builtin_ctzll(bits)]->value, locals,
-                    &frame.local_count);
-    }
+    for (uint32_t i = 0; i < low->live_in.count; i++)
+        declare(lowering, low, low->live_in.items[i]->value, locals, &frame.local_count);
     IR_EACH_PHI (phi, low->block)
         declare(lowering, low, pad != NULL && pad->moves ? ir_arg(phi, pad->pred) : phi, locals,
                 &frame.local_count);

@@ -1,14 +1,34 @@
 /* Which values need a local, and at which points. */
 #include "optimizer/ir/lower/lowering.h"
-#include "support/bitset.h"
 
-#include <string.h>
+/* A block that defines a variable at `point`, or that reads it before doing so. */
+typedef struct Mention {
+    LowBlock *low;
+    uint32_t point;
+    const struct Mention *next;
+} Mention;
 
+typedef struct VariableState {
+    const Mention *definitions, *reads;
+    uint32_t position;   /* In Liveness.live, if it is there. */
+    uint32_t live_until; /* Likewise. */
+} VariableState;
+
+typedef struct BlockState {
+    uint32_t throws_at;      /* The point just after what its handlers cover, or 0. */
+    const Variable *defines; /* The latest variable that was followed and is defined here. */
+    uint32_t defines_at;
+} BlockState;
+
+/* Sets are lists, so that the work grows with what is live, not with blocks times variables. */
 typedef struct Liveness {
     Lowering *lowering;
-    size_t words;
-    uint64_t *live;
-    uint32_t *live_until; /* By variable. NULL until the sets are stable and ranges are recorded. */
+    VariableState *variables;
+    BlockState *blocks;
+    Variable **live;
+    uint32_t live_count;
+    VEC(const LowBlock *) pending;
+    bool makes_ranges; /* Once `live_in` is known. Until then, mentions are collected. */
 } Liveness;
 
 static Variable *variable_for(Lowering *lowering, IrValue *value)
@@ -58,11 +78,21 @@ static void create_variables(Lowering *lowering, const LowBlock *low)
     }
 }
 
-static void use(Liveness *liveness, const Variable *variable, uint32_t point)
+static void use(Liveness *liveness, Variable *variable, uint32_t point)
 {
-    if (liveness->live_until != NULL && !bitset_has(liveness->live, variable->index))
-        liveness->live_until[variable->index] = point;
-    bitset_add(liveness->live, variable->index);
+    VariableState *state = &liveness->variables[variable->index];
+    if (state->position < liveness->live_count && liveness->live[state->position] == variable)
+        return;
+    state->live_until = point;
+    state->position = liveness->live_count;
+    liveness->live[liveness->live_count++] = variable;
+}
+
+static void mention(Liveness *liveness, const Mention **list, LowBlock *low, uint32_t point)
+{
+    Mention *added = ARENA_NEW(liveness->lowering->arena, Mention);
+    *added = (Mention){low, point, *list};
+    *list = added;
 }
 
 /* Ranges are found from the last point to the first. */
@@ -75,14 +105,21 @@ static void add_range(Liveness *liveness, Variable *variable, uint32_t first, ui
     Range *range = ARENA_NEW(liveness->lowering->arena, Range);
     *range = (Range){first, last, variable->ranges};
     variable->ranges = range;
+    variable->range_count++;
 }
 
-static void define(Liveness *liveness, Variable *variable, uint32_t point)
+static void define(Liveness *liveness, LowBlock *low, const IrValue *value, uint32_t point)
 {
+    Variable *variable = liveness->lowering->variable_of[value->id];
+    VariableState *state = &liveness->variables[variable->index];
     use(liveness, variable, point);
-    if (liveness->live_until != NULL)
-        add_range(liveness, variable, point, liveness->live_until[variable->index]);
-    bitset_remove(liveness->live, variable->index);
+    if (liveness->makes_ranges)
+        add_range(liveness, variable, point, state->live_until);
+    else
+        mention(liveness, &state->definitions, low, point);
+    Variable *last = liveness->live[--liveness->live_count];
+    liveness->live[state->position] = last;
+    liveness->variables[last->index].position = state->position;
 }
 
 static void use_edges(Liveness *liveness, const IrEdge *edges, uint32_t count, uint32_t point)
@@ -90,11 +127,8 @@ static void use_edges(Liveness *liveness, const IrEdge *edges, uint32_t count, u
     const Lowering *lowering = liveness->lowering;
     for (uint32_t i = 0; i < count; i++) {
         const LowBlock *to = lower_block(lowering, edges[i].block);
-        for (size_t word = 0; word < liveness->words; word++) {
-            for (uint64_t bits = to->live_in[word] & ~liveness->live[word]; bits != 0;
-                 bits &= bits - 1)
-                use(liveness, lowering->variables.items[word * 64 + __builtin_ctzll(bits)], point);
-        }
+        for (uint32_t k = 0; k < to->live_in.count; k++)
+            use(liveness, to->live_in.items[k], point);
         IR_EACH_PHI (phi, to->block) {
             if (phi != to->stack_phi)
                 use(liveness, lowering->variable_of[ir_arg(phi, edges[i].index)->id], point);
@@ -102,73 +136,100 @@ static void use_edges(Liveness *liveness, const IrEdge *edges, uint32_t count, u
     }
 }
 
-/* Leaves in `live` what the block needs on entry. */
-static void walk_block(Liveness *liveness, const LowBlock *low)
+static void walk_block(Liveness *liveness, uint32_t index)
 {
     const Lowering *lowering = liveness->lowering;
+    LowBlock *low = &lowering->blocks[index];
     const IrBlock *block = low->block;
     const IrValue *thrower = ir_has_handlers(block) ? ir_last_thrower(block) : NULL;
-    memset(liveness->live, 0, sizeof(uint64_t) * liveness->words);
+    liveness->live_count = 0;
     use_edges(liveness, block->succs.items, block->target_count, low->end->point);
     for (const Step *step = low->end; step != low->start; step = step->previous) {
-        if (step->kind == STEP_STORE)
-            define(liveness, lowering->variable_of[step->value->id], step->point);
-        else if (step->kind == STEP_LOAD)
+        if (step->kind == STEP_STORE) {
+            define(liveness, low, step->value, step->point);
+        } else if (step->kind == STEP_LOAD) {
             use(liveness, lowering->variable_of[step->value->id], step->point - 1);
-        else if (step->kind == STEP_OPERATION && step->value == thrower)
+        } else if (step->kind == STEP_OPERATION && step->value == thrower) {
+            liveness->blocks[index].throws_at = step->point;
             use_edges(liveness, block->succs.items + block->target_count,
                       block->succs.count - block->target_count, step->point - 1);
+        }
     }
     for (const IrValue *value = block->first; value->op == IR_PHI || value->op == IR_PARAM;
          value = value->next) {
         if (value != low->stack_phi)
-            define(liveness, lowering->variable_of[value->id], low->start->point);
+            define(liveness, low, value, low->start->point);
+    }
+    for (uint32_t i = 0; i < liveness->live_count; i++) {
+        VariableState *state = &liveness->variables[liveness->live[i]->index];
+        if (liveness->makes_ranges)
+            add_range(liveness, liveness->live[i], low->start->point, state->live_until);
+        else
+            mention(liveness, &state->reads, low, low->start->point);
     }
 }
 
-static void find_ranges(Liveness *liveness)
+static void enter_block(Liveness *liveness, LowBlock *low, Variable *variable)
 {
-    Lowering *lowering = liveness->lowering;
-    liveness->live_until = ARENA_ARRAY(lowering->arena, uint32_t, lowering->variables.count);
-    for (uint32_t index = lowering->block_count; index-- > 0;) {
-        const LowBlock *low = &lowering->blocks[index];
-        walk_block(liveness, low);
-        for (size_t word = 0; word < liveness->words; word++) {
-            for (uint64_t bits = liveness->live[word]; bits != 0; bits &= bits - 1) {
-                Variable *variable = lowering->variables.items[word * 64 + __builtin_ctzll(bits)];
-                add_range(liveness, variable, low->start->point,
-                          liveness->live_until[variable->index]);
-            }
+    if (low->live_in.count > 0 && low->live_in.items[low->live_in.count - 1] == variable)
+        return;
+    VEC_PUSH(liveness->lowering->arena, low->live_in, variable);
+    VEC_PUSH(liveness->lowering->arena, liveness->pending, low);
+}
+
+/* Makes the variable live on every path back from a read to a definition. */
+static void follow(Liveness *liveness, Variable *variable)
+{
+    const Lowering *lowering = liveness->lowering;
+    const VariableState *state = &liveness->variables[variable->index];
+    for (const Mention *at = state->definitions; at != NULL; at = at->next) {
+        BlockState *block = &liveness->blocks[at->low - lowering->blocks];
+        if (block->defines != variable || at->point < block->defines_at)
+            *block = (BlockState){block->throws_at, variable, at->point};
+    }
+    for (const Mention *at = state->reads; at != NULL; at = at->next)
+        enter_block(liveness, at->low, variable);
+    while (liveness->pending.count > 0) {
+        const IrBlock *block = liveness->pending.items[--liveness->pending.count]->block;
+        for (uint32_t i = 0; i < block->preds.count; i++) {
+            IrEdge edge = block->preds.items[i];
+            LowBlock *from = lower_block(lowering, edge.block);
+            const BlockState *source = &liveness->blocks[from - lowering->blocks];
+            uint32_t leaves_at =
+                edge.index < edge.block->target_count ? UINT32_MAX : source->throws_at;
+            if (leaves_at != 0 && (source->defines != variable || source->defines_at >= leaves_at))
+                enter_block(liveness, from, variable);
         }
     }
-    /* A constructor's frames need `this` until it is initialized, and debuggers expect it. */
-    const IrValue *receiver = lower_receiver(lowering);
-    if (receiver != NULL)
-        *lowering->variable_of[receiver->id]->ranges = (Range){0, lowering->point_count - 1, NULL};
+}
+
+static void walk_backwards(Liveness *liveness)
+{
+    for (uint32_t index = liveness->lowering->block_count; index-- > 0;)
+        walk_block(liveness, index);
 }
 
 void lower_find_liveness(Lowering *lowering)
 {
-    lowering->variable_of =
-        ARENA_ARRAY(lowering->arena, Variable *, lowering->function->value_limit);
+    Arena *arena = lowering->arena;
+    lowering->variable_of = ARENA_ARRAY(arena, Variable *, lowering->function->value_limit);
     for (uint32_t index = 0; index < lowering->block_count; index++) {
         pair_loads(&lowering->blocks[index]);
         create_variables(lowering, &lowering->blocks[index]);
     }
-    uint32_t count = lowering->variables.count;
-    Liveness liveness = {lowering, bitset_words(count), bitset_create(lowering->arena, count),
-                         NULL};
-    for (uint32_t index = 0; index < lowering->block_count; index++)
-        lowering->blocks[index].live_in = bitset_create(lowering->arena, count);
-    const IrOrder *order = &lowering->dominators.order;
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t i = order->count; i-- > 0;) {
-            LowBlock *low = lower_block(lowering, order->blocks[i]);
-            walk_block(&liveness, low);
-            changed |= memcmp(low->live_in, liveness.live, sizeof(uint64_t) * liveness.words) != 0;
-            memcpy(low->live_in, liveness.live, sizeof(uint64_t) * liveness.words);
-        }
-    }
-    find_ranges(&liveness);
+    Liveness liveness = {
+        .lowering = lowering,
+        .variables = ARENA_ARRAY(arena, VariableState, lowering->variables.count),
+        .blocks = ARENA_ARRAY(arena, BlockState, lowering->block_count),
+        .live = ARENA_ARRAY(arena, Variable *, lowering->variables.count),
+    };
+    walk_backwards(&liveness);
+    for (uint32_t i = 0; i < lowering->variables.count; i++)
+        follow(&liveness, lowering->variables.items[i]);
+    liveness.makes_ranges = true;
+    walk_backwards(&liveness);
+    /* A constructor's frames need `this` until it is initialized, and debuggers expect it. */
+    const IrValue *receiver = lower_receiver(lowering);
+    if (receiver != NULL)
+        *lowering->variable_of[receiver->id]->ranges = (Range){0, lowering->point_count - 1, NULL};
 }

@@ -30,7 +30,7 @@ typedef struct Step {
     struct Step *previous, *next;
 } Step;
 
-/* The points at which a variable is live, both ends included; lists are sorted and disjoint. */
+/* The points at which a variable is live, both ends included; those of a list are disjoint. */
 typedef struct Range {
     uint32_t first, last;
     struct Range *next;
@@ -41,12 +41,13 @@ typedef struct Range {
 /* A value that passes through a local. Variables that share a slot form a tree. */
 typedef struct Variable {
     IrValue *value;
-    uint32_t index; /* In Lowering.variables, and in sets of variables. */
+    uint32_t index; /* In Lowering.variables. */
     uint32_t slot;  /* NO_SLOT for a constant that is not stored after all. */
     struct Variable *leader;
     Range *ranges;
-    Range *last_merged; /* One of them, or NULL. */
-    uint64_t weight;    /* Loads and stores, with those in loops counting for more. */
+    uint32_t range_count;
+    uint64_t *points; /* The same as a set, or NULL while they are few. */
+    uint64_t weight;  /* Loads and stores, with those in loops counting for more. */
 } Variable;
 
 typedef VEC(IrValue *) ValueStack;
@@ -76,8 +77,8 @@ typedef struct LowBlock {
     Step *start, *end;  /* `end` is the terminator. */
     IrValue *stack_phi; /* The phi, if any, whose arguments arrive on the operand stack. */
     uint32_t loop_depth;
-    uint64_t *live_in; /* Variables, without the block's own phis. */
-    ValueStack stack;  /* On entry. */
+    VEC(Variable *) live_in; /* Without the block's own phis. */
+    ValueStack stack;        /* On entry. */
     const Pending *pending;
     struct LowBlock *forward; /* Where a jump to this block ends up: itself, unless it is empty. */
     struct LowBlock *next;    /* The next block that is emitted. */

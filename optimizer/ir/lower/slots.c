@@ -25,60 +25,75 @@ static Variable *leader_of(Variable *variable)
     return leader;
 }
 
-static bool overlap(const Range *first, const Range *second)
+/* The bits of `range` that fall in one word of a set. */
+static uint64_t range_bits(const Range *range, uint32_t word)
 {
-    while (first != NULL && second != NULL) {
-        if (first->last < second->first)
-            first = first->next;
-        else if (second->last < first->first)
-            second = second->next;
-        else
-            return true;
+    uint64_t bits = UINT64_MAX;
+    if (word == range->first / 64)
+        bits &= UINT64_MAX << (range->first % 64);
+    if (word == range->last / 64)
+        bits &= UINT64_MAX >> (63 - range->last % 64);
+    return bits;
+}
+
+static bool touches(const uint64_t *points, const Range *range)
+{
+    for (; range != NULL; range = range->next) {
+        for (uint32_t word = range->first / 64; word <= range->last / 64; word++) {
+            if (points[word] & range_bits(range, word))
+                return true;
+        }
     }
     return false;
 }
 
-/* Appends `range` to `tail`, and returns the new tail. */
-static Range *append_range(Range *tail, Range *range)
+static void add_points(uint64_t *points, const Range *range)
 {
-    if (tail->last + 1 != range->first)
-        return tail->next = range;
-    tail->last = range->last;
-    return tail;
-}
-
-/* Merges `other` into the list of `tail`, which comes before all of it. Returns the range that
- * holds the last of `other`. */
-static Range *merge_ranges(Range *tail, Range *other)
-{
-    Range *own = tail->next;
-    while (other != NULL) {
-        Range **least = own != NULL && own->first < other->first ? &own : &other;
-        Range *range = *least;
-        *least = range->next;
-        tail = append_range(tail, range);
+    for (; range != NULL; range = range->next) {
+        for (uint32_t word = range->first / 64; word <= range->last / 64; word++)
+            points[word] |= range_bits(range, word);
     }
-    tail->next = own;
-    return tail;
 }
 
-/* Affinities of one strength come in the order of the code, so a long list is walked only once. */
-static void coalesce(Variable *first, Variable *second)
+static bool overlap(const Lowering *lowering, Variable *longer, const Range *others)
+{
+    enum {
+        FEW_RANGES = 16
+    };
+    if (longer->points == NULL && longer->range_count > FEW_RANGES) {
+        longer->points = bitset_create(lowering->arena, lowering->point_count);
+        add_points(longer->points, longer->ranges);
+    }
+    if (longer->points != NULL)
+        return touches(longer->points, others);
+    for (const Range *range = longer->ranges; range != NULL; range = range->next) {
+        for (const Range *other = others; other != NULL; other = other->next) {
+            if (range->first <= other->last && other->first <= range->last)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Only the shorter list is walked, so that a long chain of phis takes linear time. */
+static void coalesce(const Lowering *lowering, Variable *first, Variable *second)
 {
     first = leader_of(first);
     second = leader_of(second);
-    if (first == second)
+    Variable *longer = first->range_count < second->range_count ? second : first;
+    Range *others = longer == first ? second->ranges : first->ranges;
+    if (first == second || overlap(lowering, longer, others))
         return;
-    const Variable *earlier = first->ranges->first < second->ranges->first ? first : second;
-    Range *later = earlier == first ? second->ranges : first->ranges;
-    Range *start = earlier->last_merged != NULL && earlier->last_merged->first < later->first
-                       ? earlier->last_merged
-                       : earlier->ranges;
-    if (overlap(start, later))
-        return;
+    if (longer->points != NULL)
+        add_points(longer->points, others);
+    Range **end = &others;
+    while (*end != NULL)
+        end = &(*end)->next;
+    *end = longer->ranges;
     second->leader = first;
-    first->ranges = earlier->ranges;
-    first->last_merged = merge_ranges(start, later);
+    first->ranges = others;
+    first->range_count += second->range_count;
+    first->points = longer->points;
     first->weight += second->weight;
     if (second->slot != NO_SLOT) /* Parameters all overlap, so only one has a slot. */
         first->slot = second->slot;
@@ -121,29 +136,12 @@ static void coalesce_all(Lowering *lowering)
     if (affinities.count > 0)
         qsort(affinities.items, affinities.count, sizeof(Affinity), by_strength);
     for (uint32_t i = 0; i < affinities.count; i++)
-        coalesce(affinities.items[i].first, affinities.items[i].second);
+        coalesce(lowering, affinities.items[i].first, affinities.items[i].second);
 }
 
-/* The bits of `range` that fall in one word of a set. */
-static uint64_t range_bits(const Range *range, uint32_t word)
+static bool is_free(const Lowering *lowering, uint32_t slot, const Range *ranges)
 {
-    uint64_t bits = UINT64_MAX;
-    if (word == range->first / 64)
-        bits &= UINT64_MAX << (range->first % 64);
-    if (word == range->last / 64)
-        bits &= UINT64_MAX >> (63 - range->last % 64);
-    return bits;
-}
-
-static bool is_free(const Lowering *lowering, uint32_t slot, const Range *range)
-{
-    for (; slot < lowering->occupied.count && range != NULL; range = range->next) {
-        for (uint32_t word = range->first / 64; word <= range->last / 64; word++) {
-            if (lowering->occupied.items[slot][word] & range_bits(range, word))
-                return false;
-        }
-    }
-    return true;
+    return slot >= lowering->occupied.count || !touches(lowering->occupied.items[slot], ranges);
 }
 
 static void occupy(Lowering *lowering, const Variable *variable)
@@ -152,12 +150,8 @@ static void occupy(Lowering *lowering, const Variable *variable)
     while (lowering->occupied.count < end)
         VEC_PUSH(lowering->arena, lowering->occupied,
                  bitset_create(lowering->arena, lowering->point_count));
-    for (uint32_t slot = variable->slot; slot < end; slot++) {
-        for (const Range *range = variable->ranges; range != NULL; range = range->next) {
-            for (uint32_t word = range->first / 64; word <= range->last / 64; word++)
-                lowering->occupied.items[slot][word] |= range_bits(range, word);
-        }
-    }
+    for (uint32_t slot = variable->slot; slot < end; slot++)
+        add_points(lowering->occupied.items[slot], variable->ranges);
 }
 
 static int by_weight(const void *left, const void *right)
