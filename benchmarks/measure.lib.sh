@@ -117,7 +117,7 @@ measure_benchmark() {
         echo "There is no benchmark '$1'; the real ones are ${REAL_PROGRAMS% }." >&2
         exit 2
     fi
-    [[ " $REAL_PROGRAMS" != *" $1 "* ]] || kind=real
+    [[ " $REAL_PROGRAMS " != *" $1 "* ]] || kind=real
     measure_jar "$1" "$kind" "$BUILD/benchmarks/$1.jar" "$(grep -h "^$1," benchmarks/*.csv)"
 }
 
