@@ -36,9 +36,9 @@ survives_whole_program_inlining_twice() {
 mapfile -t names < <(awk -F, 'FNR > 1 { print $1 }' "$ROOT"/benchmarks/{workloads,stand-ins}.csv)
 for_each goes_through_the_ir "${names[@]}"
 for_each survives_inlining "${names[@]}"
-# A second round takes minutes on the largest.
-for_each survives_whole_program_inlining h2 math
-for_each survives_whole_program_inlining_twice xz rhino jsoup sat matrix illness compress
+# The largest take minutes, so H2 is left to `make bench-inline-all`.
+for_each survives_whole_program_inlining rhino math
+for_each survives_whole_program_inlining_twice xz jsoup sat matrix illness compress
 
 test_whole_program_widens_and_inlines_more() {
     local inlined
