@@ -32,7 +32,7 @@ static void choose_by_size(const PolicyInput *input, double *priorities)
         double limit = fmin(HEURISTIC_MAX_CALLER, HEURISTIC_MAX_GROWTH * caller_size);
         if (site->target != NULL && refusals[i] == REFUSAL_NONE &&
             callee_size <= HEURISTIC_MAX_CALLEE && caller_size + added + callee_size <= limit) {
-            priorities[i] = 1;
+            priorities[i] = policy_priority(input->heat[i], inliner_growth(input->inliner, i));
             added += callee_size;
         }
     }

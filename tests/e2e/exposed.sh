@@ -86,6 +86,17 @@ test_growth_comes_near_its_limit_and_not_past_it() {
     assert_growth 5 10
 }
 
+test_every_policy_spends_its_room_on_the_hot_sites() {
+    local policy
+    inline-learn profile "$BENCHMARKS/jsoup.jar" -o profile.csv -q -- 2 >/dev/null
+    for policy in heuristic all learned; do
+        inline-learn sites "$BENCHMARKS/jsoup.jar" --profile profile.csv --target interpreter \
+            --whole-program --policy "$policy" --max-growth 5 >sites.csv
+        awk -F, '$(NF - 1) == 1 { kept += $(NF - 5) } $NF == "growth" { dropped += $(NF - 5) }
+            END { exit !(kept > dropped) }' sites.csv || fail "$policy drops most of the calls"
+    done
+}
+
 test_idle_methods_are_optimized_only_for_their_room() {
     local apply=(inline-learn apply "$BENCHMARKS/xz.jar" -o out.jar --json --policy passes-only) changed
     changed=$("${apply[@]}" | jq .methods_changed)
