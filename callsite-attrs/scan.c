@@ -46,11 +46,7 @@ static uint32_t next_occurrence(Scanner *scanner, const Constant *reference)
     if (table_get(&scanner->signatures, key) == NULL)
         table_put(&scanner->scratch, &scanner->signatures, key, reference);
     key = TABLE_KEY(table_get(&scanner->signatures, key), reference->text);
-    uint32_t *count = table_get(&scanner->counts, key);
-    if (count == NULL) {
-        count = ARENA_NEW(&scanner->scratch, uint32_t);
-        table_put(&scanner->scratch, &scanner->counts, key, count);
-    }
+    uint32_t *count = table_entry(&scanner->scratch, &scanner->counts, key, sizeof *count);
     return (*count)++;
 }
 

@@ -119,12 +119,7 @@ const ClassMember *sites_input_callee(const SiteTable *table, const CallSite *si
 
 static uint32_t *caller_count(Arena *arena, Table *counts, const ClassMember *callee)
 {
-    uint32_t *count = table_get(counts, TABLE_KEY(callee, 0));
-    if (count == NULL) {
-        count = ARENA_NEW(arena, uint32_t);
-        table_put(arena, counts, TABLE_KEY(callee, 0), count);
-    }
-    return count;
+    return table_entry(arena, counts, TABLE_KEY(callee, 0), sizeof(uint32_t));
 }
 
 void sites_measure_callee(const SiteTable *table, CallSite *site)

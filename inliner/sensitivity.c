@@ -1,5 +1,6 @@
 #include "inliner/sensitivity.h"
 
+#include "inliner/sensitivity_outside.h"
 #include "inliner/sensitivity_sources.h"
 #include "optimizer/classfile/descriptor.h"
 #include "optimizer/classfile/opcodes.h"
@@ -26,49 +27,29 @@ typedef struct Lambda {
 
 typedef VEC(const CallSite *) SiteList;
 typedef VEC(Lambda) LambdaList;
-typedef VEC(const ClassMember *) MethodList;
 
 typedef struct Analysis {
     const SiteTable *sites;
     const Program *program;
     Sensitivity *result;
     Arena arena;
-    Table calls;                         /* A SiteList, by the name and descriptor called. */
-    Table lambdas;                       /* A LambdaList, by the name and descriptor of the body. */
-    Table strays;                        /* A MethodList, by name and descriptor. */
+    Table calls;   /* A SiteList, by the name and descriptor called. */
+    Table lambdas; /* A LambdaList, by the name and descriptor of the body. */
+    Outside outside;
     Table stray_frames;                  /* Like Sensitivity.frames, by method. */
-    Table outside_frames;                /* By method and calls left to follow. */
     Table annotations;                   /* Whether a method of the JDK is caller-sensitive. */
     MethodList pending[MOST_FRAMES + 2]; /* By frames observed. */
 } Analysis;
 
-/* The table's entry, which starts as `size` zero bytes. */
-static void *entry_of(Analysis *analysis, Table *table, TableKey key, size_t size, bool *is_new)
-{
-    void *entry = table_get(table, key);
-    if (is_new != NULL)
-        *is_new = entry == NULL;
-    if (entry == NULL) {
-        entry = arena_alloc(&analysis->arena, size);
-        table_put(&analysis->arena, table, key, entry);
-    }
-    return entry;
-}
-
-static bool has_origin(const Analysis *analysis, const ClassMember *method, ClassOrigin origin)
-{
-    return method != NULL && program_owner(analysis->program, method)->origin == origin;
-}
-
 static bool is_caller_sensitive(Analysis *analysis, const ClassMember *method)
 {
-    if (!has_origin(analysis, method, ORIGIN_JDK))
+    if (method == NULL || program_owner(analysis->program, method)->origin != ORIGIN_JDK)
         return false;
-    bool is_new = false;
-    bool *sensitive =
-        entry_of(analysis, &analysis->annotations, TABLE_KEY(method, 0), sizeof(bool), &is_new);
-    if (!is_new)
+    bool *sensitive = table_get(&analysis->annotations, TABLE_KEY(method, 0));
+    if (sensitive != NULL)
         return *sensitive;
+    sensitive =
+        table_entry(&analysis->arena, &analysis->annotations, TABLE_KEY(method, 0), sizeof(bool));
     SymbolList types = {0};
     classfile_annotations(&analysis->arena, method->owner, method->attributes,
                           method->attribute_count, &types);
@@ -78,75 +59,10 @@ static bool is_caller_sensitive(Analysis *analysis, const ClassMember *method)
     return *sensitive;
 }
 
-/* A stray, such as a multi-release version, may run although no call resolves to it. */
-static bool is_stray(const Analysis *analysis, const ClassMember *method)
-{
-    const ProgramClass *type = program_class(analysis->program, method->owner->name);
-    return type == NULL || type->file != method->owner;
-}
-
-static bool may_run_stray(const Analysis *analysis, const Constant *reference,
-                          const ClassMember *stray)
-{
-    if (reference->text == stray->owner->name)
-        return true;
-    if ((stray->access_flags & ACC_PRIVATE) != 0 || stray->name[0] == '<')
-        return false;
-    const ProgramClass *named = program_class(analysis->program, reference->text);
-    const ProgramClass *base = program_class(analysis->program, stray->owner->name);
-    return (stray->access_flags & ACC_STATIC) == 0 || named == NULL ||
-           (base != NULL && hierarchy_is_subtype(named, base));
-}
-
-static unsigned frames_below(Analysis *analysis, const Constant *reference,
-                             const ClassMember *callee, unsigned calls_left);
-
-/* Frames observed from a library's method or a stray outwards, following `calls_left` calls. */
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than `calls_left`. */
-static unsigned frames_outside(Analysis *analysis, const ClassMember *method, unsigned calls_left)
-{
-    bool is_new = false;
-    unsigned *frames = entry_of(analysis, &analysis->outside_frames, TABLE_KEY(method, calls_left),
-                                sizeof(unsigned), &is_new);
-    if (!is_new)
-        return *frames;
-    *frames = sensitivity_frames_inspected(analysis->program, method);
-    Bytecode code = bytecode_of(method);
-    for (uint32_t pc = 0; calls_left > 0 && pc < code.length; pc = bytecode_next(&code, pc)) {
-        const Constant *callee = bytecode_callee(&code, pc);
-        if (callee == NULL)
-            continue;
-        unsigned below = frames_below(analysis, callee, resolve_member(analysis->program, callee),
-                                      calls_left - 1);
-        if (below > *frames + 1)
-            *frames = below - 1;
-    }
-    return *frames;
-}
-
-/* The same from whatever a call of `reference`, which resolves to `callee`, runs among those. */
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than `calls_left`. */
-static unsigned frames_below(Analysis *analysis, const Constant *reference,
-                             const ClassMember *callee, unsigned calls_left)
-{
-    unsigned most = has_origin(analysis, callee, ORIGIN_LIBRARY)
-                        ? frames_outside(analysis, callee, calls_left)
-                        : 0;
-    const MethodList *strays =
-        table_get(&analysis->strays, TABLE_KEY(reference->name, reference->descriptor));
-    for (uint32_t i = 0; strays != NULL && i < strays->count; i++) {
-        if (!may_run_stray(analysis, reference, strays->items[i]))
-            continue;
-        unsigned frames = frames_outside(analysis, strays->items[i], calls_left);
-        most = frames > most ? frames : most;
-    }
-    return most;
-}
-
 static uint8_t *frames_known(Analysis *analysis, const ClassMember *method)
 {
-    return is_stray(analysis, method)
-               ? entry_of(analysis, &analysis->stray_frames, TABLE_KEY(method, 0), 1, NULL)
+    return outside_is_stray(&analysis->outside, method)
+               ? table_entry(&analysis->arena, &analysis->stray_frames, TABLE_KEY(method, 0), 1)
                : &analysis->result->frames[method->id];
 }
 
@@ -166,9 +82,10 @@ static void observe(Analysis *analysis, const ClassMember *method, unsigned fram
 static void index_site(Analysis *analysis, const CallSite *site, const ClassMember *callee)
 {
     observe(analysis, site->caller,
-            frames_below(analysis, site->reference, callee, USUAL_FRAMES - 2), 1);
+            outside_frames_observed(&analysis->outside, site->reference, callee, USUAL_FRAMES - 2),
+            1);
     TableKey key = TABLE_KEY(site->reference->name, site->reference->descriptor);
-    SiteList *list = entry_of(analysis, &analysis->calls, key, sizeof(SiteList), NULL);
+    SiteList *list = table_entry(&analysis->arena, &analysis->calls, key, sizeof(SiteList));
     VEC_PUSH(&analysis->arena, *list, site);
 }
 
@@ -193,8 +110,8 @@ static void index_lambda(Analysis *analysis, const ClassMember *creator, const C
         return;
     const Constant *body = bootstrap->arguments[1];
     Symbol interface = descriptor_class(descriptor_result(dynamic->descriptor));
-    LambdaList *list = entry_of(analysis, &analysis->lambdas,
-                                TABLE_KEY(body->name, body->descriptor), sizeof(LambdaList), NULL);
+    LambdaList *list = table_entry(&analysis->arena, &analysis->lambdas,
+                                   TABLE_KEY(body->name, body->descriptor), sizeof(LambdaList));
     VEC_PUSH(&analysis->arena, *list,
              (Lambda){.creator = creator,
                       .body_class = program_class(analysis->program, body->text),
@@ -242,9 +159,7 @@ static void index_strays(Analysis *analysis)
     for (uint32_t i = 0; i < files.count; i++) {
         for (uint32_t j = 0; j < files.items[i]->method_count; j++) {
             const ClassMember *method = &files.items[i]->methods[j];
-            TableKey key = TABLE_KEY(method->name, method->descriptor);
-            MethodList *list = entry_of(analysis, &analysis->strays, key, sizeof(MethodList), NULL);
-            VEC_PUSH(&analysis->arena, *list, method);
+            outside_add_stray(&analysis->outside, method);
             VEC_PUSH(&analysis->arena, methods, method);
         }
     }
@@ -304,37 +219,33 @@ static void observe_creators(Analysis *analysis, const ClassMember *method, unsi
     }
 }
 
-static void observe_stray_callers(Analysis *analysis, const ClassMember *method, unsigned frames)
+static bool may_run(const Analysis *analysis, ClassList receivers, const CallSite *site,
+                    const ClassMember *method)
 {
-    TableKey key = TABLE_KEY(method->name, method->descriptor);
-    const SiteList *list = table_get(&analysis->calls, key);
-    for (uint32_t i = 0; list != NULL && i < list->count; i++)
-        if (may_run_stray(analysis, list->items[i]->reference, method))
-            observe(analysis, list->items[i]->caller, frames, 1);
-    const LambdaList *lambdas = table_get(&analysis->lambdas, key);
-    for (uint32_t i = 0; lambdas != NULL && i < lambdas->count; i++)
-        observe_lambda_callers(analysis, &lambdas->items[i], frames);
+    if (outside_is_stray(&analysis->outside, method))
+        return outside_may_run_stray(&analysis->outside, site->reference, method);
+    if (site->target != NULL)
+        return site->target == method;
+    return may_select(analysis, receivers, program_class(analysis->program, site->reference->text),
+                      method);
 }
 
 static void observe_callers(Analysis *analysis, const ClassMember *method, unsigned frames)
 {
-    const Program *program = analysis->program;
     TableKey key = TABLE_KEY(method->name, method->descriptor);
+    bool is_stray = outside_is_stray(&analysis->outside, method);
     Arena scratch = {0};
-    ClassList receivers =
-        world_subtypes(&scratch, analysis->sites->world, program_owner(program, method));
+    ClassList receivers = {0};
+    if (!is_stray)
+        receivers = world_subtypes(&scratch, analysis->sites->world,
+                                   program_owner(analysis->program, method));
     const SiteList *list = table_get(&analysis->calls, key);
-    for (uint32_t i = 0; list != NULL && i < list->count; i++) {
-        const CallSite *site = list->items[i];
-        if (site->target != NULL
-                ? site->target == method
-                : may_select(analysis, receivers, program_class(program, site->reference->text),
-                             method))
-            observe(analysis, site->caller, frames, 1);
-    }
+    for (uint32_t i = 0; list != NULL && i < list->count; i++)
+        if (may_run(analysis, receivers, list->items[i], method))
+            observe(analysis, list->items[i]->caller, frames, 1);
     const LambdaList *lambdas = table_get(&analysis->lambdas, key);
     for (uint32_t i = 0; lambdas != NULL && i < lambdas->count; i++)
-        if (may_select(analysis, receivers, lambdas->items[i].body_class, method))
+        if (is_stray || may_select(analysis, receivers, lambdas->items[i].body_class, method))
             observe_lambda_callers(analysis, &lambdas->items[i], frames);
     arena_destroy(&scratch);
 }
@@ -347,6 +258,7 @@ Sensitivity *sensitivity_create(const SiteTable *sites)
     result->frames = ARENA_ARRAY(&result->arena, uint8_t, program->method_count);
     result->depends_on_caller = ARENA_ARRAY(&result->arena, bool, sites->count);
     Analysis analysis = {.sites = sites, .program = program, .result = result};
+    analysis.outside = (Outside){.arena = &analysis.arena, .program = program};
     index_strays(&analysis);
     index_sites(&analysis);
     for (size_t i = 0; i < program->method_count; i++)
@@ -358,10 +270,7 @@ Sensitivity *sensitivity_create(const SiteTable *sites)
             const ClassMember *method = pending->items[i];
             if (*frames_known(&analysis, method) != frames)
                 continue;
-            if (is_stray(&analysis, method))
-                observe_stray_callers(&analysis, method, frames);
-            else
-                observe_callers(&analysis, method, frames);
+            observe_callers(&analysis, method, frames);
             observe_creators(&analysis, method, frames);
         }
     }

@@ -42,3 +42,13 @@ void table_put(Arena *arena, Table *table, TableKey key, const void *value)
     table->count += slot->value == NULL;
     *slot = (TableSlot){.key = key, .value = value};
 }
+
+void *table_entry(Arena *arena, Table *table, TableKey key, size_t size)
+{
+    void *entry = table_get(table, key);
+    if (entry == NULL) {
+        entry = arena_alloc(arena, size);
+        table_put(arena, table, key, entry);
+    }
+    return entry;
+}

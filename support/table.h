@@ -19,4 +19,6 @@ typedef struct TableKey {
 void *table_get(const Table *table, TableKey key);
 /* Adds or replaces. `value` must not be NULL. */
 void table_put(Arena *arena, Table *table, TableKey key, const void *value);
+/* The key's value, which is added as `size` zero bytes if it is absent. */
+void *table_entry(Arena *arena, Table *table, TableKey key, size_t size);
 #endif

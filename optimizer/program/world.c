@@ -70,11 +70,8 @@ static void add_child(World *world, const ProgramClass *parent, const ProgramCla
 {
     if (parent == NULL || parent->origin == ORIGIN_JDK)
         return;
-    ClassList *children = table_get(&world->children, TABLE_KEY(parent, 0));
-    if (children == NULL) {
-        children = ARENA_NEW(&world->arena, ClassList);
-        table_put(&world->arena, &world->children, TABLE_KEY(parent, 0), children);
-    }
+    ClassList *children =
+        table_entry(&world->arena, &world->children, TABLE_KEY(parent, 0), sizeof *children);
     VEC_PUSH(&world->arena, *children, child);
 }
 

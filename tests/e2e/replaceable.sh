@@ -105,6 +105,8 @@ JAVA
     pack library in.jar
     inline_all in.jar out.jar
     assert_equal "$expected" "$(java -cp out.jar Main)"
+    inline-learn sites in.jar --policy all >sites.csv
+    assert_matches sites.csv 'unseen.*,1,$'
 }
 
 test_a_library_never_comes_to_name_its_client() {
