@@ -11,7 +11,7 @@ E2E ?= tests/e2e
 JDK := $(or $(JAVA_HOME),$(patsubst %/bin/javac,%,$(realpath $(shell command -v javac))))
 export JDK
 
-MODULES := cli learner runner inliner callsite-attrs optimizer support
+MODULES := cli plots learner runner inliner callsite-attrs optimizer support
 PROBE_JAR := $(BUILD)/probe/probe.jar
 # Java outputs do not depend on CFLAGS, so the sanitized build shares them.
 FIXTURE_DIR ?= $(BUILD)/fixtures

@@ -3,12 +3,13 @@
 JAVA_LIBRARIES ?= /usr/share/java
 export JAVA_LIBRARIES
 
-# $(call names,TABLE) and $(call cell,TABLE,NAME,COLUMN NUMBER) read the two tables.
+# $(call names,TABLE) and $(call cell,TABLE,NAME,COLUMN NUMBER) read the tables.
 names = $(shell awk -F, 'NR > 1 { print $$1 }' benchmarks/$1.csv)
 cell = $(shell awk -F, '$$1 == "$2" { print $$$3 }' benchmarks/$1.csv)
 
 WORKLOAD_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,workloads))
 STAND_IN_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,stand-ins))
+FURTHER_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,further))
 BENCHMARK_JARS := $(WORKLOAD_JARS) $(STAND_IN_JARS)
 MEASUREMENTS := bench-round-trip bench-inline-all bench-noise bench-interpreter bench-default \
 	bench-refusals bench-compilation bench-passes bench-shapes bench-tool-speed
@@ -24,10 +25,13 @@ benchmarks: ## build the six real benchmark jars and the three stand-ins
 benchmark-jars: $(BENCHMARK_JARS)
 	@echo "The benchmark jars are in $(BUILD)/benchmarks."
 
-$(WORKLOAD_JARS): $(BUILD)/benchmarks/%.jar: benchmarks/drivers/$$(call cell,workloads,$$*,2).java \
-		$(JAVA_LIBRARIES)/$$(call cell,workloads,$$*,4) scripts/build-jar.sh
+real_cell = $(call cell,workloads,$1,$2)$(call cell,further,$1,$2)
+$(WORKLOAD_JARS) $(FURTHER_JARS): $(BUILD)/benchmarks/%.jar: \
+		benchmarks/drivers/$$(call real_cell,$$*,2).java \
+		$$(addprefix $(JAVA_LIBRARIES)/,$$(call real_cell,$$*,4)) scripts/build-jar.sh
 	@echo "JAR $@"
-	@scripts/build-jar.sh $@ --main $(basename $(<F)) --merge $(abspath $(word 2,$^)) $<
+	@scripts/build-jar.sh $@ --main $(basename $(<F)) \
+		$(addprefix --merge ,$(abspath $(filter %.jar,$^))) $<
 
 $(STAND_IN_JARS): $(BUILD)/benchmarks/%.jar: benchmarks/stand-ins/$$(call cell,stand-ins,$$*,2).java \
 		scripts/build-jar.sh

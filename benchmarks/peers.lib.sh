@@ -36,14 +36,19 @@ run_proguard() {
     timeout "$PEER_TIMEOUT" "$JAVA" -cp "$(peer_class_path proguard)" proguard.ProGuard "@$3.pro"
 }
 
-# run_soot MAIN_CLASS IN.jar OUT.jar: it writes classes only, so they replace those in a copy.
-run_soot() {
-    rm -rf "$3.classes"
-    # shellcheck disable=SC2086 # Each word is an option.
+# soot_classes MAIN_CLASS IN.jar FOLDER OPTION...
+soot_classes() {
+    rm -rf "$3"
     timeout "$PEER_TIMEOUT" "$JAVA" -Xmx8g -Xss64m -cp "$(peer_class_path soot)" soot.Main \
         -prepend-classpath -process-dir "$2" -main-class "$1" -allow-phantom-refs \
-        -whole-optimize -p wjop.smb enabled:true ${SOOT_OPTIONS-} -java-version 11 \
-        -output-dir "$3.classes" || return
+        -whole-optimize -p wjop.smb enabled:true "${@:4}" -java-version 11 -output-dir "$3"
+}
+
+# run_soot MAIN_CLASS IN.jar OUT.jar: it writes classes only, so they replace those in a copy.
+# Its inliner can crash on a method that the call graph did not reach, so a second try reaches all.
+run_soot() {
+    soot_classes "$1" "$2" "$3.classes" ||
+        soot_classes "$1" "$2" "$3.classes" -p cg all-reachable:true || return
     cp "$2" "$3"
     (cd "$3.classes" && zip -qr "../$(basename "$3")" .)
 }

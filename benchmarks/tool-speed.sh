@@ -7,7 +7,7 @@ source benchmarks/peers.lib.sh
 
 REAL_PROGRAMS=h2
 ROUNDS=${ROUNDS:-15}
-PEER_ROUNDS=${PEER_ROUNDS:-3}
+PEER_ROUNDS=${PEER_ROUNDS:-1}
 SETTINGS="$ROUNDS $PEER_ROUNDS $PEERS"
 COLUMNS_MEASURED=task,runs,median_seconds,median_megabytes
 STOPWATCH=$BUILD/tools/stopwatch

@@ -5,7 +5,6 @@
 #include "learner/inline/heat.h"
 #include "learner/inline/weights.h"
 
-#include <sha2.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -134,29 +133,28 @@ static void warn_of_other_setup(const Invocation *call, const ApplyJob *job)
 static bool read_model(Invocation *call, ApplyJob *job, Error *err)
 {
     const char *path = ((const ApplySettings *)call->settings)->weights;
-    job->model = model_builtin(call->shared.target);
+    job->model = model_prior(call->shared.target);
     job->model_version = MODEL_BUILTIN_VERSION;
     if (path == NULL)
         return true;
     if (!weights_load(path, &job->model, err))
         return false;
-    /* Of the numbers and not of the file, which a spreadsheet may have saved again. */
-    SHA2_CTX hash;
-    char digest[SHA256_DIGEST_STRING_LENGTH];
-    SHA256Init(&hash);
-    SHA256Update(&hash, (const uint8_t *)job->model.weights, sizeof job->model.weights);
-    SHA256Update(&hash, (const uint8_t *)&job->model.cost_per_byte, sizeof(double));
-    job->model_version = arena_printf(&call->arena, "weights-%.16s", SHA256End(&hash, digest));
+    job->model_version =
+        arena_printf(&call->arena, "weights-%s", weights_digest(&call->arena, &job->model));
     return true;
 }
 
 static bool read_files(Invocation *call, ApplyJob *job, Error *err)
 {
     ApplySettings *settings = call->settings;
-    if (!command_given(call, "max-growth") && settings->policy == POLICY_LEARNED)
-        settings->max_growth = POLICY_DEFAULT_GROWTH;
     if ((settings->from != NULL && !find_training_files(call, err)) || !read_model(call, job, err))
         return false;
+    /* The paper's learner knows of no profile, and of no limit on growth. */
+    bool is_paper = job->model.scale == SCALE_PAPER;
+    if (is_paper && settings->from != NULL)
+        settings->profile = NULL;
+    if (!command_given(call, "max-growth") && settings->policy == POLICY_LEARNED && !is_paper)
+        settings->max_growth = POLICY_DEFAULT_GROWTH;
     if (settings->decisions == NULL)
         return true;
     if (!decisions_load(&call->arena, settings->decisions, &job->decisions, err))

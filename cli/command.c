@@ -4,6 +4,7 @@
 #include "cli/shared_options.h"
 #include "runner/interrupt.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -175,4 +176,13 @@ ExitStatus command_usage_error(const Invocation *call, const char *format, ...)
     va_end(args);
     fprintf(stderr, "\nSee 'inline-learn %s --help'.\n", call->command->name);
     return STATUS_USAGE;
+}
+
+void command_put_estimate(Json *json, const Estimate *estimate)
+{
+    json_number(json, "speedup", estimate == NULL ? NAN : estimate->speedup);
+    json_begin_array(json, "ci95");
+    json_number(json, NULL, estimate == NULL ? NAN : estimate->low);
+    json_number(json, NULL, estimate == NULL ? NAN : estimate->high);
+    json_end_array(json);
 }

@@ -3,6 +3,7 @@
 #define CLI_COMMAND_H
 #include "cli/options.h"
 #include "runner/harness.h"
+#include "support/json.h"
 
 #define INLINE_LEARN_VERSION "0.1.0"
 
@@ -22,6 +23,8 @@ enum {
     OPTIONS_PROGRAM = 1 << 3, /* --whole-program --exclude --strip-signatures --threads */
     OPTIONS_JSON = 1 << 4,    /* --json */
     OPTIONS_CHECK = 1 << 5,   /* --check */
+    OPTIONS_SEARCH = 1 << 6,  /* --trials --time-limit --epsilon --max-growth --paper */
+    OPTIONS_FIT = 1 << 7,     /* --replay-window --learning-rate --square-rate */
     OPTIONS_WORKLOAD = OPTIONS_JVM | OPTIONS_RUN | OPTIONS_CHECK | OPTIONS_TIMING
 };
 
@@ -39,6 +42,9 @@ typedef struct SharedOptions {
     bool whole_program, strip_signatures;
     ArgumentList excludes;
     int threads;
+    int trials, replay_window;
+    double time_limit, epsilon, max_growth, rate, square_rate;
+    bool paper;
     bool json, quiet;
 } SharedOptions;
 
@@ -74,6 +80,9 @@ bool command_parse(Invocation *call, const Command *command, int count, char *co
 bool command_given(const Invocation *call, const char *name);
 void command_print_help(const Command *command);
 
+/* Writes the keys `speedup` and `ci95`; nulls for a NULL estimate. */
+void command_put_estimate(Json *json, const Estimate *estimate);
+
 /* These print `inline-learn: <message>` on stderr, and return the status to exit with. */
 /* STATUS_FAILED, or STATUS_INTERRUPTED if the user has asked to stop. */
 ExitStatus command_fail(const Error *err);
@@ -88,4 +97,7 @@ extern const Command sites_command;
 extern const Command profile_command;
 extern const Command compare_command;
 extern const Command bisect_command;
+extern const Command fit_command;
+extern const Command crossval_command;
+extern const Command report_command;
 #endif

@@ -198,3 +198,18 @@ bool inputs_harness_options(Invocation *call, const char *jar, HarnessOptions *o
                                 .listener = progress_listener()};
     return inputs_workload(call, jar, &options->workload, err);
 }
+
+LearnerSettings inputs_learner_settings(const Invocation *call, Model start)
+{
+    const SharedOptions *shared = &call->shared;
+    return (LearnerSettings){start, (size_t)shared->replay_window, shared->rate,
+                             shared->square_rate};
+}
+
+const char *inputs_jar_name(Arena *arena, const char *jar)
+{
+    const char *name = basename(jar);
+    const char *dot = strrchr(name, '.');
+    size_t length = dot == NULL || name[0] == '.' ? strlen(name) : (size_t)(dot - name);
+    return arena_printf(arena, "%.*s", (int)length, name);
+}

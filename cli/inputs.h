@@ -3,6 +3,7 @@
 #define CLI_INPUTS_H
 #include "callsite-attrs/sites.h"
 #include "cli/command.h"
+#include "learner/inline/learner.h"
 
 /* Loads the operands as the input jars, against the JDK of `jvm` (see jvm_find()), and prints the
  * program's warnings. Returns NULL with `err` set. */
@@ -14,4 +15,8 @@ SiteTable *inputs_create_sites(const Invocation *call, const Program *program);
 bool inputs_workload(Invocation *call, const char *jar, Workload *workload, Error *err);
 /* The same, with the timing options, `jar` as the original, and progress_listener(). */
 bool inputs_harness_options(Invocation *call, const char *jar, HarnessOptions *options, Error *err);
+/* The learner's options, and where it starts. */
+LearnerSettings inputs_learner_settings(const Invocation *call, Model start);
+/* The file's name without its folder and extension. */
+const char *inputs_jar_name(Arena *arena, const char *jar);
 #endif

@@ -15,10 +15,13 @@ static const Command *const commands[] = {
     /* Learning and shipping. */
     &train_command,
     &apply_command,
+    &fit_command,
     /* Looking and measuring. */
     &sites_command,
     &profile_command,
     &compare_command,
+    &crossval_command,
+    &report_command,
     &bisect_command,
     NULL,
 };

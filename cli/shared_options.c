@@ -1,8 +1,37 @@
 #include "cli/shared_options.h"
 
+#include "learner/inline/learner.h"
+#include "learner/inline/policy.h"
 #include "support/pool.h"
 
 #define FIELD(field) .offset = offsetof(SharedOptions, field)
+
+static const Option search_options[] = {
+    {"trials", 0, OPTION_INTEGER, FIELD(trials), "N", .min = 1, .max = 1000000,
+     .help = "How many trials a training has in all, earlier ones included. Default: 500."},
+    {"time-limit", 0, OPTION_DURATION, FIELD(time_limit), "T",
+     .help = "Start no trial after a training's search has taken this long, such as 10m. Timing "
+             "the result takes further time."},
+    {"epsilon", 0, OPTION_NUMBER, FIELD(epsilon), "P", .max = 1,
+     .help = "The chance that a trial flips each decision. Default: 0.125."},
+    {"max-growth", 0, OPTION_NUMBER, FIELD(max_growth), "PCT", .max = 100000,
+     .help = "Let the bytecode grow by at most PCT percent; 0 is no limit. Default: 5, and no "
+             "limit with --paper."},
+    {"paper", 0, OPTION_FLAG, FIELD(paper),
+     .help = "Learn as the inlining paper does, for a baseline. Implies --whole-program, wall "
+             "timing, and --target no-inline unless another is given."},
+    {0},
+};
+
+static const Option fit_options[] = {
+    {"replay-window", 0, OPTION_INTEGER, FIELD(replay_window), "N", .min = 1, .max = 1000000,
+     .help = "Learn from only the newest N trials of a training. Default: all."},
+    {"learning-rate", 0, OPTION_NUMBER, FIELD(rate), "R", .max = 1000,
+     .help = "How readily the constant and the linear weights move; 0 holds them. Default: 0.01."},
+    {"square-rate", 0, OPTION_NUMBER, FIELD(square_rate), "R", .max = 1000,
+     .help = "The same for the weights of the squares. Default: 0.001."},
+    {0},
+};
 
 static const Option jvm_options[] = {
     {"target", 0, OPTION_CHOICE, FIELD(target), .choices = target_names,
@@ -73,6 +102,8 @@ static const Option general_options[] = {
 };
 
 const OptionGroup shared_option_groups[] = {
+    {OPTIONS_SEARCH, search_options},
+    {OPTIONS_FIT, fit_options},
     {OPTIONS_JVM, jvm_options},
     {OPTIONS_RUN, run_options},
     {OPTIONS_CHECK, check_options},
@@ -95,5 +126,10 @@ SharedOptions shared_options_defaults(void)
                            .check = CHECK_STDOUT,
                            .repeats = 3,
                            .seed = 1,
+                           .trials = 500,
+                           .epsilon = 0.125,
+                           .max_growth = POLICY_DEFAULT_GROWTH,
+                           .rate = LEARNER_DEFAULT_RATE,
+                           .square_rate = LEARNER_DEFAULT_SQUARE_RATE,
                            .threads = pool_processor_count()};
 }

@@ -29,7 +29,7 @@ static void put_site(Arena *arena, CsvWriter *writer, const ApplyJob *job, size_
     for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++)
         csv_put_number(writer, site->attributes[a]);
     for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++)
-        csv_put_number(writer, attribute_scale(site->attributes[a]));
+        csv_put_number(writer, model_input(job->model.scale, a, site->attributes[a]));
     csv_put_number(writer, heat);
     csv_put_number(writer, bytes);
     csv_put_number(writer, model_score(&job->model, site->attributes));
@@ -50,11 +50,8 @@ static bool write_table(Invocation *call, const ApplyJob *job, Error *err)
     if (settings->output != NULL)
         csv_put_version(&writer, DECISIONS_VERSION);
     put_header(&call->arena, &writer);
-    for (size_t i = 0; i < count; i++) {
-        /* That a site could not have been inlined says more than that it was not chosen. */
-        bool illegal = outcomes[i] == REFUSAL_NOT_CHOSEN && obstacles[i] != REFUSAL_NONE;
-        put_site(&call->arena, &writer, job, i, illegal ? obstacles[i] : outcomes[i]);
-    }
+    for (size_t i = 0; i < count; i++)
+        put_site(&call->arena, &writer, job, i, refusal_to_report(outcomes[i], obstacles[i]));
     if (settings->output != NULL)
         return csv_save(&writer, settings->output, err);
     fwrite(writer.text.data, 1, writer.text.size, stdout);

@@ -57,9 +57,11 @@ static const char *advise(Training *training, const char *decisions)
     const char *fixed[] = {"--policy", policy_names[POLICY_PASSES_ONLY], "--decisions", decisions};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         VEC_PUSH(arena, words, fixed[i]);
+    if (!shared->paper)
+        VEC_PUSH(arena, words,
+                 arena_printf(arena, "--profile=%s", train_path(training, "profile.csv")));
     VEC_PUSH(arena, words,
-             arena_printf(arena, "--profile=%s", train_path(training, "profile.csv")));
-    VEC_PUSH(arena, words, arena_printf(arena, "--max-growth=%g", training->settings->max_growth));
+             arena_printf(arena, "--max-growth=%g", training->call->shared.max_growth));
     if (shared->whole_program)
         VEC_PUSH(arena, words, "--whole-program");
     if (training->settings->check_ir)
@@ -127,10 +129,14 @@ static void choose_finalists(Training *training)
 {
     Arena *arena = training->arena;
     const ReplayBuffer *buffer = &training->buffer;
-    enter_choice(training, policy_names[POLICY_PASSES_ONLY],
-                 bitset_create(arena, buffer->sites.count));
+    bool is_paper = training->call->shared.paper; /* Its result is the model, whatever else wins. */
+    if (!is_paper)
+        enter_choice(training, policy_names[POLICY_PASSES_ONLY],
+                     bitset_create(arena, buffer->sites.count));
     enter_choice(training, "model",
-                 search_greedy_choice(arena, training->estimate, buffer->sites.count));
+                 learner_greedy_choice(arena, training->beliefs, buffer->sites.count));
+    if (is_paper)
+        return;
     const Trial *best[TRAIN_MAX_FINALISTS - FIXED_FINALISTS] = {0};
     for (size_t i = 0; i < count_best_trials(buffer->trials.count); i++) {
         best[i] = replay_best_trial(buffer, best, i);
@@ -192,8 +198,6 @@ static bool confirm(Training *training, Error *err)
 
 bool train_finish(Training *training, Error *err)
 {
-    training->estimate = fit_update(training->fit, training->buffer.trials,
-                                    (size_t)training->settings->replay_window);
     training->race = (Race){.finalists = training->finalists,
                             .rounds = count_rounds(training->buffer.trials.count),
                             .workers = harness_facts(training->harness)->workers,

@@ -1,5 +1,6 @@
 /* The training folder: its lock, and the rule that all its trials share one set-up. */
 #include "cli/train_state.h"
+#include "learner/inline/weights.h"
 #include "runner/clock.h"
 #include "support/file.h"
 #include "support/shell.h"
@@ -84,7 +85,7 @@ static void describe_setup(Training *training)
         {"version of inline-learn", INLINE_LEARN_VERSION},
         {"--target", target_names[workload->target]},
         {"--whole-program", shared->whole_program ? "yes" : "no"},
-        {"--max-growth", arena_printf(arena, "%g", training->settings->max_growth)},
+        {"--max-growth", arena_printf(arena, "%g", training->call->shared.max_growth)},
         {"--exclude", join_words(arena, shared->excludes)},
         {"--main", shared->main_class == NULL ? "" : shared->main_class},
         {"--jvm-arg", join_words(arena, shared->jvm_args)},
@@ -94,19 +95,25 @@ static void describe_setup(Training *training)
     };
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         VEC_PUSH(arena, training->facts, facts[i]);
+    /* That learner's weights are found again by repeating its steps. */
+    const LearnerSettings *learning = &training->learning;
+    const char *steps = arena_printf(arena, "from weights %s, at rates %g and %g",
+                                     weights_digest(arena, &learning->start), learning->rate,
+                                     learning->square_rate);
+    VEC_PUSH(arena, training->facts, (StoreFact){"--paper", shared->paper ? steps : ""});
 }
 
 static bool require_fact(const Training *training, const StoreFacts *stored, StoreFact fact,
                          Error *err)
 {
     const char *earlier = store_fact(stored, fact.key);
-    if (earlier != NULL && strcmp(earlier, fact.value) == 0)
+    earlier = earlier == NULL ? "" : earlier;
+    if (strcmp(earlier, fact.value) == 0)
         return true;
     return error_set(err,
                      "%s holds trials made with another %s (then '%s', now '%s'); repeat the "
                      "earlier command to resume, or give a new folder with -o",
-                     training->settings->folder, fact.key, earlier == NULL ? "" : earlier,
-                     fact.value);
+                     training->settings->folder, fact.key, earlier, fact.value);
 }
 
 static bool resume(Training *training, const StoreFacts *stored, Error *err)
@@ -172,12 +179,19 @@ bool train_begin_store(Training *training, Error *err)
     Timing timing = harness_facts(training->harness)->timing;
     VEC_PUSH(training->arena, training->facts, (StoreFact){"--timing", timing_names[timing]});
     VEC_PUSH(training->arena, training->facts,
+             (StoreFact){"name", arena_strdup(training->arena, basename(training->jar))});
+    VEC_PUSH(training->arena, training->facts,
              (StoreFact){"host", arena_strdup(training->arena, host.nodename)});
     if (!store_begin(training->store, &training->buffer, &training->facts, err))
         return false;
     /* They belong to another set-up, and `apply --from` must not pair them with this profile. */
-    return file_remove_tree(train_path(training, "decisions.csv"), err) &&
-           file_remove_tree(train_path(training, "summary.json"), err);
+    static const char *const outdated[] = {"decisions.csv", "summary.json", "outcomes.csv",
+                                           "report.html"};
+    for (size_t i = 0; i < COUNT_OF(outdated); i++) {
+        if (!file_remove_tree(train_path(training, outdated[i]), err))
+            return false;
+    }
+    return true;
 }
 
 void train_close_folder(Training *training)

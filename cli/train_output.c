@@ -10,8 +10,7 @@
 #include <stdio.h>
 
 enum {
-    TRIALS_VERSION = 1,
-    SUMMARY_VERSION = 1
+    TRIALS_VERSION = 1
 };
 
 bool train_write_trials(const Training *training, Error *err)
@@ -52,19 +51,17 @@ static bool add_jar(Training *training, FileBatch *batch, Error *err)
     return ok;
 }
 
-static bool write_decisions(const Training *training, const char *path, Error *err)
+static bool write_decisions(const Training *training, const double *priorities, const char *path,
+                            Error *err)
 {
     Arena *arena = training->arena;
     const SharedOptions *shared = &training->call->shared;
-    const double *priorities = training->winner != NULL
-                                   ? training->winner->priorities
-                                   : ARENA_ARRAY(arena, double, training->input.sites->count);
     Decisions decisions =
-        experiment_decisions(arena, &training->experiment, priorities, training->estimate->offsets);
+        experiment_decisions(arena, &training->experiment, priorities, training->beliefs->offsets);
     decisions.has_setup = true;
     decisions.setup = (DecisionSetup){.target = shared->target,
                                       .whole_program = shared->whole_program,
-                                      .max_growth = training->settings->max_growth,
+                                      .max_growth = training->call->shared.max_growth,
                                       .class_path = train_class_path(arena, training),
                                       .excludes = shared->excludes,
                                       .verdict = training->verdict};
@@ -81,14 +78,19 @@ static bool add_draft(const Training *training, FileBatch *batch, const char *dr
     return ok;
 }
 
-static bool add_tables(const Training *training, FileBatch *batch, Error *err)
+static bool add_tables(Training *training, FileBatch *batch, Error *err)
 {
+    const double *priorities = training->winner != NULL ? training->winner->priorities
+                                                        : ARENA_ARRAY(training->arena, double,
+                                                                      training->input.sites->count);
     const char *draft =
         arena_printf(training->arena, "%s/draft.csv", harness_scratch(training->harness));
-    return weights_save(draft, &training->estimate->model, err) &&
+    return weights_save(draft, &training->beliefs->model, err) &&
            add_draft(training, batch, draft, "weights.csv", err) &&
-           write_decisions(training, draft, err) &&
-           add_draft(training, batch, draft, "decisions.csv", err);
+           write_decisions(training, priorities, draft, err) &&
+           add_draft(training, batch, draft, "decisions.csv", err) &&
+           train_write_outcomes(training, priorities, draft, err) &&
+           add_draft(training, batch, draft, "outcomes.csv", err);
 }
 
 const char *train_apply_command(const Training *training, const char *const *options, size_t count)
@@ -115,16 +117,6 @@ static const char *apply_command_line(const Training *training)
     return train_apply_command(training, options, COUNT_OF(options));
 }
 
-/* NULL writes nulls. */
-static void put_estimate(Json *json, const Estimate *estimate)
-{
-    json_number(json, "speedup", estimate == NULL ? NAN : estimate->speedup);
-    json_begin_array(json, "ci95");
-    json_number(json, NULL, estimate == NULL ? NAN : estimate->low);
-    json_number(json, NULL, estimate == NULL ? NAN : estimate->high);
-    json_end_array(json);
-}
-
 static void put_finalists(Json *json, const Race *race)
 {
     json_begin_array(json, "finalists");
@@ -132,7 +124,7 @@ static void put_finalists(Json *json, const Race *race)
         const Finalist *finalist = &race->finalists[i];
         json_begin_object(json, NULL);
         json_string(json, "name", finalist->name);
-        put_estimate(json, finalist->failure == NULL ? &finalist->estimate : NULL);
+        command_put_estimate(json, finalist->failure == NULL ? &finalist->estimate : NULL);
         json_integer(json, "runs", finalist->log_ratios.count);
         json_string(json, "failure", finalist->failure);
         json_end_object(json);
@@ -150,13 +142,15 @@ static void put_summary(Json *json, const Training *training, TimeSpent spent)
     json_integer(json, "trials", training->buffer.trials.count);
     json_integer(json, "trials_failed", (int64_t)replay_count_failures(&training->buffer));
     json_string(json, "verdict", verdict_name(training->verdict));
-    put_estimate(json, winner == NULL ? NULL : &training->wall.estimate);
+    command_put_estimate(json, winner == NULL ? NULL : &training->wall.estimate);
     json_integer(json, "runs", winner == NULL ? 0 : training->wall.runs);
     json_string(json, "winner", winner == NULL ? NULL : winner->name);
     json_integer(json, "sites_explored", training->buffer.sites.count);
     json_integer(json, "sites_inlined", (int64_t)training->sites_inlined);
     json_string(json, "target", target_names[shared->target]);
     json_bool(json, "whole_program", shared->whole_program);
+    json_bool(json, "paper", shared->paper);
+    json_integer(json, "recoveries", training->beliefs->recoveries);
     json_string(json, "timing", timing_names[facts->timing]);
     json_integer(json, "workers", facts->workers);
     put_finalists(json, &training->race);
@@ -171,13 +165,9 @@ static void put_summary(Json *json, const Training *training, TimeSpent spent)
 
 static void print_summary(const Training *training, TimeSpent spent)
 {
-    static const char *const meanings[VERDICT_COUNT] = {
-        [VERDICT_FASTER] = "the wall clock confirms the gain",
-        [VERDICT_UNCONFIRMED] = "duets show a gain, but by the wall it is within the noise",
-        [VERDICT_NO_GAIN] = "no gain was shown, so optimized.jar is the original",
-    };
     const Estimate *wall = &training->wall.estimate;
-    printf("Verdict:  %s (%s)\n", verdict_name(training->verdict), meanings[training->verdict]);
+    printf("Verdict:  %s (%s)\n", verdict_name(training->verdict),
+           verdict_meaning(training->verdict));
     if (training->winner == NULL)
         puts("Speedup:  not measured, because every finalist failed");
     else
@@ -191,7 +181,7 @@ static void print_summary(const Training *training, TimeSpent spent)
                training->winner->name);
     printf("Trials:   %u in %s, of which %zu failed\n", training->buffer.trials.count,
            progress_duration(spent.seconds).text, replay_count_failures(&training->buffer));
-    printf("Files:    %s, beside weights.csv, decisions.csv and summary.json\n",
+    printf("Files:    %s, beside report.html, weights.csv and decisions.csv\n",
            train_path(training, "optimized.jar"));
     printf("In a build:\n  %s\n", apply_command_line(training));
 }

@@ -1,4 +1,4 @@
-/* One run of `train`, as its stages share it. Each stage fails with `err` set. */
+/* One training, as its stages share it. Each stage fails with `err` set. */
 #ifndef CLI_TRAIN_STATE_H
 #define CLI_TRAIN_STATE_H
 #include "cli/command.h"
@@ -9,13 +9,13 @@
 #include "learner/replay/store.h"
 
 enum {
-    TRAIN_MAX_FINALISTS = 5
+    TRAIN_MAX_FINALISTS = 5,
+    SUMMARY_VERSION = 1
 };
 
 typedef struct TrainSettings {
     const char *folder, *weights;
-    int trials, replay_window, confirm_runs;
-    double epsilon, time_limit, max_growth;
+    int confirm_runs;
     bool check_ir;
 } TrainSettings;
 
@@ -24,7 +24,8 @@ typedef struct Training {
     Arena *arena;
     TrainSettings *settings;
     const char *jar;
-    Model prior;
+    LearnerSettings learning;
+    bool is_for_study; /* It ends with the search. */
     HarnessOptions options;
     Harness *harness;
     Program *program;
@@ -38,12 +39,12 @@ typedef struct Training {
     double start;
 
     Experiment experiment;
-    Fit *fit;
+    Learner learner;
     uint32_t earlier_trials;
     double search_start, best_speedup;
     bool bug_reported; /* In this sitting. */
 
-    const FitEstimate *estimate;
+    const Beliefs *beliefs;
     Finalist finalists[TRAIN_MAX_FINALISTS];
     Race race;
     const Finalist *winner; /* NULL if every finalist failed. */
@@ -51,6 +52,23 @@ typedef struct Training {
     Verdict verdict;
     size_t sites_inlined;
 } Training;
+
+/* train_search.c */
+/* Applies what --paper implies, and gives the weights that the learner starts from by default.
+ * Prints any bad usage. */
+ExitStatus train_settle_options(Invocation *call, Model *start);
+/* `call` has the jar as its operand, and TrainSettings with a folder. */
+Training train_create(Invocation *call, const Model *start);
+/* Loads the program and the folder's trials. Runs nothing. */
+bool train_open(Training *training, Error *err);
+/* Runs the trials that are missing, and sets `beliefs`. */
+bool train_search(Training *training, Error *err);
+void train_release(Training *training);
+
+/* train_outcomes.c */
+/* Writes outcomes.csv at `path`, for a build with these priorities. */
+bool train_write_outcomes(Training *training, const double *priorities, const char *path,
+                          Error *err);
 
 /* train_folder.c */
 /* A file of the training folder. */

@@ -39,4 +39,12 @@ typedef enum Refusal { REFUSALS(REFUSAL_ENUMERATOR) REFUSAL_COUNT } Refusal;
 /* clang-format on */
 
 const char *refusal_name(Refusal refusal);
+/* A sentence on what would let the site be inlined, apart from --whole-program. */
+const char *refusal_remedy(Refusal refusal);
+
+/* That a site could not have been inlined says more than that it was not chosen. */
+static inline Refusal refusal_to_report(Refusal outcome, Refusal obstacle)
+{
+    return outcome == REFUSAL_NOT_CHOSEN && obstacle != REFUSAL_NONE ? obstacle : outcome;
+}
 #endif

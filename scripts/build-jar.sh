@@ -4,19 +4,20 @@
 # usage: build-jar.sh OUT.jar [--main CLASS] [--release N] [--cp PATHS] [--merge LIBRARY.jar]
 #                     [--no-warnings] SOURCE...
 #
-# --merge compiles against a library and copies its contents in. JDK names the JDK to use.
+# --merge, which may be repeated, compiles against a library and copies its contents in.
+# JDK names the JDK to use.
 set -euo pipefail
 
 bin=${JDK:+$JDK/bin/}
 output=$(realpath -m "$1")
 shift
-main='' release=17 class_path='' library='' warnings=()
+main='' release=17 class_path='' libraries=() warnings=()
 while [[ ${1-} == --* ]]; do
     case $1 in
     --main) main=$2 && shift ;;
     --release) release=$2 && shift ;;
     --cp) class_path=$2 && shift ;;
-    --merge) library=$2 && shift ;;
+    --merge) libraries+=("$2") && shift ;;
     --no-warnings) warnings=(-nowarn -Xlint:none -XDsuppressNotes) ;;
     *) echo "build-jar.sh: unknown option $1" >&2 && exit 2 ;;
     esac
@@ -35,7 +36,7 @@ mkdir -p "$work/classes" "$(dirname "$output")"
 # The JDK's tools run for a moment only, so they are quickest without the optimizing compiler.
 quick=(-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC)
 
-if [[ -n $library ]]; then
+for library in "${libraries[@]}"; do
     (cd "$work/classes" && "${bin}jar" "${quick[@]}" --extract --file "$library")
     # These describe the library as a jar of its own, which it no longer is.
     rm -f "$work"/classes/META-INF/{MANIFEST.MF,INDEX.LIST}
@@ -43,7 +44,7 @@ if [[ -n $library ]]; then
     if [[ -n $(find "$work/classes" -path '*/META-INF/versions/*' -type f) ]]; then
         echo 'Multi-Release: true' >"$work/manifest"
     fi
-fi
+done
 
 "${bin}javac" "${quick[@]}" -g -encoding UTF-8 --release "$release" -Xlint:-options \
     "${warnings[@]}" -cp "$work/classes${class_path:+:$class_path}" -d "$work/classes" "$@"

@@ -2,7 +2,7 @@
 # Installs whichever Debian packages of the named groups are missing, saying so first.
 # On a system without apt, lists what is missing and fails.
 #
-# usage: install-packages.sh build|benchmarks|test|corpus|fuzz|lint...
+# usage: install-packages.sh build|benchmarks|further|test|corpus|fuzz|lint...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -23,8 +23,13 @@ needs() {
     benchmarks)
         awk -F, 'NR > 1 { print $3, "jar", $4 }' benchmarks/workloads.csv
         echo 'jq command jq'
+        echo 'gnuplot-nox command gnuplot'
+        ;;
+    further)
+        awk -F, 'NR > 1 { split($4, jars, " "); print $3, "jar", jars[1] }' benchmarks/further.csv
         ;;
     test)
+        echo 'chromium command chromium'
         echo 'libcriterion-dev header criterion/criterion.h'
         echo 'junit4 jar junit4.jar'
         echo 'libasm-java jar asm.jar'
@@ -48,7 +53,7 @@ needs() {
         echo 'shellcheck command shellcheck'
         ;;
     *)
-        echo "install-packages.sh: no group '$1'; there are build, benchmarks, test, corpus, fuzz and lint" >&2
+        echo "install-packages.sh: no group '$1'; there are build, benchmarks, further, test, corpus, fuzz and lint" >&2
         return 2
         ;;
     esac

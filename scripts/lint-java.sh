@@ -7,7 +7,8 @@ cd "$(dirname "$0")/.."
 
 libraries=${JAVA_LIBRARIES:-/usr/share/java}
 class_path=$libraries/asm.jar:$libraries/asm-tree.jar:$libraries/junit4.jar:$libraries/org.jacoco.core.jar$(awk -F, -v folder="$libraries" \
-    'NR > 1 { printf ":%s/%s", folder, $4 }' benchmarks/workloads.csv)
+    'FNR > 1 { for (i = split($4, jars, " "); i > 0; i--) printf ":%s/%s", folder, jars[i] }' \
+    benchmarks/{workloads,further}.csv)
 classes=$(mktemp -d)
 trap 'rm -rf "$classes"' EXIT
 

@@ -445,3 +445,16 @@ bool csv_count(const CsvFile *file, const CsvRow *row, int column, uint64_t *val
     return csv_fail(file, row->line, err, "%s is '%s'; write a whole number in plain digits",
                     csv_text(&file->header, column), text);
 }
+
+/* Spreadsheets turn one spelling into another. */
+bool csv_switch(const CsvFile *file, uint32_t line, const char *text, bool *value, Error *err)
+{
+    static const char *const spellings[] = {"0",   "1",  "0.0", "1.0",   "0,0",
+                                            "1,0", "no", "yes", "false", "true"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        *value = i % 2 == 1;
+        if (strcasecmp(text, spellings[i]) == 0)
+            return true;
+    }
+    return csv_fail(file, line, err, "expected 1 or 0 (or yes or no), not '%s'", text);
+}

@@ -50,6 +50,8 @@ const char *csv_text(const CsvRow *row, int column);
 bool csv_number(const CsvFile *file, const CsvRow *row, int column, double *value, Error *err);
 /* A whole number from 0 up, in digits or as a spreadsheet's 1.5E+10 or 100.0. */
 bool csv_count(const CsvFile *file, const CsvRow *row, int column, uint64_t *value, Error *err);
+/* 1 or 0, yes or no, true or false: `text` from a field or a property on this line. */
+bool csv_switch(const CsvFile *file, uint32_t line, const char *text, bool *value, Error *err);
 /* Sets "<path>, line <line>: <message>". Returns false. */
 bool csv_fail(const CsvFile *file, uint32_t line, Error *err, const char *format, ...)
     __attribute__((format(printf, 4, 5)));

@@ -81,7 +81,7 @@ static void recompress(Arena *arena, const char *input, const char *output)
 /* The weights' choice among the explored sites, with one in eight flipped, as `train` makes it. */
 static uint64_t *draw_trial(Arena *arena, const ReplayBuffer *buffer, uint64_t number)
 {
-    Model model = model_builtin(TARGET_INTERPRETER);
+    Model model = model_prior(TARGET_INTERPRETER);
     uint64_t *chosen = bitset_create(arena, buffer->sites.count);
     for (uint32_t i = 0; i < buffer->sites.count; i++) {
         const ReplaySite *site = &buffer->sites.items[i];

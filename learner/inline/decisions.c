@@ -11,20 +11,6 @@ typedef struct Columns {
     int site, decision, priority;
 } Columns;
 
-/* Spreadsheets turn one spelling into another. */
-static bool read_switch(const CsvFile *file, uint32_t line, const char *text, bool *value,
-                        Error *err)
-{
-    static const char *const spellings[] = {"0",   "1",  "0.0", "1.0",   "0,0",
-                                            "1,0", "no", "yes", "false", "true"};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        *value = i % 2 == 1;
-        if (strcasecmp(text, spellings[i]) == 0)
-            return true;
-    }
-    return csv_fail(file, line, err, "expected 1 or 0 (or yes or no), not '%s'", text);
-}
-
 static bool read_growth(const CsvFile *file, double *percent, Error *err)
 {
     const CsvProperty *growth = csv_property(file, "max growth");
@@ -44,7 +30,7 @@ static bool read_setup(Arena *arena, const CsvFile *file, DecisionSetup *setup, 
         return csv_fail(file, verdict->line, err,
                         "unknown verdict '%s'; use faster, unconfirmed or no-gain", verdict->value);
     const CsvProperty *mode = csv_require_property(file, "whole program", err);
-    if (mode == NULL || !read_switch(file, mode->line, mode->value, &setup->whole_program, err))
+    if (mode == NULL || !csv_switch(file, mode->line, mode->value, &setup->whole_program, err))
         return false;
     if (!read_growth(file, &setup->max_growth, err))
         return false;
@@ -69,7 +55,7 @@ static bool read_row(const CsvFile *file, const CsvRow *row, Columns columns, De
         return csv_fail(file, row->line, err,
                         "'%s' is not a site id; `inline-learn sites` lists them", decision->site);
     bool chosen = false;
-    if (!read_switch(file, row->line, csv_text(row, columns.decision), &chosen, err))
+    if (!csv_switch(file, row->line, csv_text(row, columns.decision), &chosen, err))
         return false;
     double priority = 0;
     if (*csv_text(row, columns.priority) != '\0' &&

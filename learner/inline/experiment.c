@@ -62,9 +62,11 @@ bool experiment_select_sites(const PolicyInput *input, ReplayBuffer *buffer, Err
 bool experiment_start(Arena *arena, Experiment *experiment, const PolicyInput *input,
                       const ReplayBuffer *buffer, Harness *harness, Error *err)
 {
-    *experiment =
-        (Experiment){*input, harness, buffer, ARENA_ARRAY(arena, size_t, buffer->sites.count),
-                     PTHREAD_MUTEX_INITIALIZER};
+    *experiment = (Experiment){.input = *input,
+                               .harness = harness,
+                               .buffer = buffer,
+                               .indices = ARENA_ARRAY(arena, size_t, buffer->sites.count),
+                               .lock = PTHREAD_MUTEX_INITIALIZER};
     for (uint32_t i = 0; i < buffer->sites.count; i++) {
         long index = sites_find(input->sites, buffer->sites.items[i].id);
         if (index < 0)
@@ -73,6 +75,17 @@ bool experiment_start(Arena *arena, Experiment *experiment, const PolicyInput *i
         experiment->indices[i] = (size_t)index;
     }
     return true;
+}
+
+void experiment_run_alone(Experiment *experiment, int runs)
+{
+    experiment->solo_runs = runs;
+    experiment->solo_reference = harness_facts(experiment->harness)->wall_seconds;
+    for (uint32_t i = 0; i < experiment->buffer->trials.count; i++) {
+        const Trial *trial = experiment->buffer->trials.items[i];
+        if (trial->times.count > 0)
+            experiment->solo_reference = trial->times.items[0].original;
+    }
 }
 
 double *experiment_priorities(Arena *arena, const Experiment *experiment, const uint64_t *chosen)
@@ -147,13 +160,31 @@ Outcome experiment_measure(Experiment *experiment, int worker, const double *pri
     return outcome;
 }
 
+/* Every run gets the same time for the original, so the speedups of two trials compare just them.
+ */
+static Outcome measure_alone(Arena *arena, Experiment *experiment, const double *priorities,
+                             uint64_t *inlined, Measurement *measurement, Error *err)
+{
+    Subject subject;
+    Outcome outcome = experiment_build(arena, experiment, 0, priorities, inlined, &subject, err);
+    measurement->pair_count = experiment->solo_runs;
+    for (int i = 0; outcome == OUTCOME_OK && i < experiment->solo_runs; i++) {
+        Pair *pair = &measurement->pairs[i];
+        pair->original = experiment->solo_reference;
+        outcome = harness_run(experiment->harness, &subject, 1, &pair->subject, err);
+    }
+    return outcome;
+}
+
 bool experiment_run_trial(Experiment *experiment, int worker, Arena *arena, Trial *trial,
                           Error *err)
 {
     Measurement measurement;
     const double *priorities = experiment_priorities(arena, experiment, trial->chosen);
     Outcome outcome =
-        experiment_measure(experiment, worker, priorities, trial->inlined, &measurement, err);
+        experiment->solo_runs > 0
+            ? measure_alone(arena, experiment, priorities, trial->inlined, &measurement, err)
+            : experiment_measure(experiment, worker, priorities, trial->inlined, &measurement, err);
     if (outcome_blames_subject(outcome))
         trial->failure = arena_printf(arena, "%s: %s", outcome_names[outcome], err->message);
     for (int i = 0; outcome == OUTCOME_OK && i < measurement.pair_count; i++)

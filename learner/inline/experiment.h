@@ -14,6 +14,8 @@ typedef struct Experiment {
     const ReplayBuffer *buffer;
     size_t *indices; /* By site of the buffer: its index in the program. */
     pthread_mutex_t lock;
+    int solo_runs; /* See experiment_run_alone(). */
+    double solo_reference;
 } Experiment;
 
 /* Has the prepared harness time a copy of `input` that lies beside the trials, so that a slower
@@ -24,6 +26,8 @@ bool experiment_select_sites(const PolicyInput *input, ReplayBuffer *buffer, Err
 /* Borrows all that it is given. Fails if the program lacks one of the buffer's sites. */
 bool experiment_start(Arena *arena, Experiment *experiment, const PolicyInput *input,
                       const ReplayBuffer *buffer, Harness *harness, Error *err);
+/* From now on a trial is `runs` runs by the wall with no original between, as in the paper. */
+void experiment_run_alone(Experiment *experiment, int runs);
 
 /* A set of the buffer's sites, as inliner_build() takes it. */
 double *experiment_priorities(Arena *arena, const Experiment *experiment, const uint64_t *chosen);

@@ -46,7 +46,7 @@ static void choose_by_gain(const PolicyInput *input, const Model *model, double 
         double bytes = inliner_growth(input->inliner, i);
         if (model == NULL ||
             (site->binding != BINDING_UNRESOLVED && !inliner_doubts(input->inliner, i) &&
-             model_gain(model, site->attributes, input->heat[i], bytes) > 0))
+             model_accepts(model, model_gain(model, site->attributes, input->heat[i], bytes))))
             priorities[i] = policy_priority(input->heat[i], bytes);
     }
 }

@@ -11,22 +11,12 @@ typedef struct SearchState {
     double start;
     pthread_mutex_t lock; /* Guards everything below. */
     ReplayBuffer *buffer;
-    Fit *fit;
+    const Learner *learner;
     gsl_rng *random;
     uint32_t started, last_draw, failures_in_a_row;
     bool broken;
     Error *err;
 } SearchState;
-
-uint64_t *search_greedy_choice(Arena *arena, const FitEstimate *estimate, size_t site_count)
-{
-    uint64_t *chosen = bitset_create(arena, site_count);
-    for (size_t i = 0; i < site_count; i++) {
-        if (estimate->gains[i] > 0)
-            bitset_add(chosen, i);
-    }
-    return chosen;
-}
 
 static bool wants_trial(const SearchState *state)
 {
@@ -50,13 +40,13 @@ static bool propose(SearchState *state, Arena *arena, Trial *trial)
         return false;
     state->started++;
     const Search *search = state->search;
-    const FitEstimate *estimate = fit_update(state->fit, state->buffer->trials, search->window);
+    const Beliefs *beliefs = state->learner->update(state->learner->state, state->buffer->trials);
     *trial = replay_blank_trial(arena, state->buffer);
     trial->draw = ++state->last_draw;
     seed_draw(state, trial->draw);
     for (size_t i = 0; i < state->buffer->sites.count; i++) {
         bool flipped = gsl_rng_uniform(state->random) < search->epsilon;
-        if ((estimate->gains[i] > 0) != flipped)
+        if (model_accepts(&beliefs->model, beliefs->gains[i]) != flipped)
             bitset_add(trial->chosen, i);
     }
     return true;
@@ -66,7 +56,7 @@ static bool accept(SearchState *state, Trial *trial, Error *err)
 {
     if (trial->failure == NULL) {
         trial->speedup = replay_median_speedup(trial->times.items, trial->times.count);
-        trial->predicted = fit_predict(state->fit, trial->inlined);
+        trial->predicted = state->learner->predict(state->learner->state, trial->inlined);
     }
     state->failures_in_a_row = trial->failure == NULL ? 0 : state->failures_in_a_row + 1;
     const Search *search = state->search;
@@ -95,13 +85,13 @@ static void work(void *context, size_t index, int worker)
     pthread_mutex_unlock(&state->lock);
 }
 
-bool search_run(const Search *search, ReplayBuffer *buffer, Fit *fit, Error *err)
+bool search_run(const Search *search, ReplayBuffer *buffer, const Learner *learner, Error *err)
 {
     SearchState state = {.search = search,
                          .start = clock_seconds(),
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .buffer = buffer,
-                         .fit = fit,
+                         .learner = learner,
                          .random = gsl_rng_alloc(gsl_rng_mt19937),
                          .started = buffer->trials.count,
                          .err = err};

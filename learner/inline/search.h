@@ -1,7 +1,7 @@
 /* The training loop: choose sites ε-greedily, have them measured, and learn from the result. */
 #ifndef LEARNER_INLINE_SEARCH_H
 #define LEARNER_INLINE_SEARCH_H
-#include "learner/inline/fit.h"
+#include "learner/inline/learner.h"
 
 /* So many failures in a row end a search, which then has nothing to learn from. */
 enum {
@@ -11,7 +11,6 @@ enum {
 typedef struct Search {
     uint32_t trials; /* In all, with those that the buffer already holds. */
     double epsilon;
-    size_t window; /* How many of the newest trials to learn from; 0 is all. */
     uint64_t seed;
     int workers;
     double time_limit; /* No trial starts after this many seconds; 0 is no limit. */
@@ -23,8 +22,7 @@ typedef struct Search {
     void *context;
 } Search;
 
-/* Adds trials to `buffer`, which `fit` was made from. Fails with the first error of a callback. */
-bool search_run(const Search *search, ReplayBuffer *buffer, Fit *fit, Error *err);
-/* The sites whose estimated gain is above 0. */
-uint64_t *search_greedy_choice(Arena *arena, const FitEstimate *estimate, size_t site_count);
+/* Adds trials to `buffer`, which `learner` was made from. Fails with the first error of a callback.
+ */
+bool search_run(const Search *search, ReplayBuffer *buffer, const Learner *learner, Error *err);
 #endif

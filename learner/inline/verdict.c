@@ -8,6 +8,16 @@ const char *verdict_name(Verdict verdict)
     return names[verdict];
 }
 
+const char *verdict_meaning(Verdict verdict)
+{
+    static const char *const meanings[VERDICT_COUNT] = {
+        [VERDICT_FASTER] = "the wall clock confirms the gain",
+        [VERDICT_UNCONFIRMED] = "duets show a gain, but by the wall it is within the noise",
+        [VERDICT_NO_GAIN] = "no gain was shown, so optimized.jar is the original",
+    };
+    return meanings[verdict];
+}
+
 Verdict verdict_parse(const char *name)
 {
     Verdict verdict = 0;

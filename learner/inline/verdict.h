@@ -11,6 +11,8 @@ typedef enum Verdict {
 } Verdict;
 
 const char *verdict_name(Verdict verdict);
+/* A clause for the user. */
+const char *verdict_meaning(Verdict verdict);
 /* Ignores letter case. Returns VERDICT_COUNT for an unknown name. */
 Verdict verdict_parse(const char *name);
 /* `duet` is NULL if the search was timed by the wall too. */

@@ -1,15 +1,14 @@
 #include "learner/inline/weights.h"
 
 #include <math.h>
+#include <sha2.h>
 #include <strings.h>
 
 enum {
     WEIGHTS_VERSION = 1
 };
 
-static const char scale_name[] = "log1p";
-/* A second saved per call. Past this, sums of weights times heat could overflow. */
-static const double largest_weight = 1e9;
+static const char *const scale_names[SCALE_COUNT] = {"log1p", "paper"};
 
 bool weights_read_target(const CsvFile *file, Target *target, Error *err)
 {
@@ -32,9 +31,12 @@ static bool read_properties(const CsvFile *file, Model *model, Error *err)
     const CsvProperty *scale = csv_require_property(file, "scale", err);
     if (scale == NULL)
         return false;
-    if (strcasecmp(scale->value, scale_name) != 0)
-        return csv_fail(file, scale->line, err, "unknown scale '%s'; this version reads only %s",
-                        scale->value, scale_name);
+    model->scale = 0;
+    while (model->scale < SCALE_COUNT && strcasecmp(scale->value, scale_names[model->scale]) != 0)
+        model->scale++;
+    if (model->scale == SCALE_COUNT)
+        return csv_fail(file, scale->line, err, "unknown scale '%s'; use log1p or paper",
+                        scale->value);
     if (!weights_read_target(file, &model->target, err) ||
         !csv_property_number(file, "cost per byte", &model->cost_per_byte, err))
         return false;
@@ -69,7 +71,7 @@ static bool read_terms(Arena *arena, const CsvFile *file, Model *model, Error *e
         lines[term] = row->line;
         if (!csv_number(file, row, weight_column, &model->weights[term], err))
             return false;
-        if (fabs(model->weights[term]) > largest_weight)
+        if (fabs(model->weights[term]) > MODEL_LARGEST_WEIGHT)
             return csv_fail(file, row->line, err,
                             "the weight of '%s' is too large; weights are nanoseconds per call",
                             name);
@@ -98,7 +100,7 @@ bool weights_save(const char *path, const Model *model, Error *err)
     Arena arena = {0};
     CsvWriter writer = {0};
     csv_put_version(&writer, WEIGHTS_VERSION);
-    csv_put_property(&writer, "scale", scale_name);
+    csv_put_property(&writer, "scale", scale_names[model->scale]);
     csv_put_property(&writer, "target", target_names[model->target]);
     csv_put_property_number(&writer, "cost per byte", model->cost_per_byte);
     csv_put_header(&writer, "term,weight");
@@ -109,4 +111,16 @@ bool weights_save(const char *path, const Model *model, Error *err)
     }
     arena_destroy(&arena);
     return csv_save(&writer, path, err);
+}
+
+const char *weights_digest(Arena *arena, const Model *model)
+{
+    SHA2_CTX hash;
+    char digest[SHA256_DIGEST_STRING_LENGTH];
+    SHA256Init(&hash);
+    SHA256Update(&hash, (const uint8_t *)model->weights, sizeof model->weights);
+    SHA256Update(&hash, (const uint8_t *)&model->cost_per_byte, sizeof(double));
+    if (model->scale == SCALE_PAPER)
+        SHA256Update(&hash, (const uint8_t *)"paper", strlen("paper"));
+    return arena_printf(arena, "%.16s", SHA256End(&hash, digest));
 }

@@ -8,6 +8,8 @@
 bool weights_load(const char *path, Model *model, Error *err);
 /* The weights read back exactly. */
 bool weights_save(const char *path, const Model *model, Error *err);
+/* A short hash of the numbers, and not of a file, which a spreadsheet may have saved again. */
+const char *weights_digest(Arena *arena, const Model *model);
 /* Reads a file's `# target:` line. */
 bool weights_read_target(const CsvFile *file, Target *target, Error *err);
 #endif

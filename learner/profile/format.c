@@ -36,10 +36,15 @@ static void put_row(CsvWriter *writer, const Profile *profile, RowKind kind, con
     csv_end_row(writer);
 }
 
+static bool has_counts(const MethodProfile *method)
+{
+    return method->calls > 0 && !method->unmeasured;
+}
+
 static void put_site(Arena *arena, CsvWriter *writer, const Profile *profile, size_t index)
 {
     const SiteProfile *site = &profile->sites[index];
-    if (site->count == 0)
+    if (site->count == 0 && !has_counts(&profile->methods[profile->table->sites[index].caller->id]))
         return;
     const char *id = sites_id(arena, &profile->table->sites[index]);
     put_row(writer, profile, ROW_SITE, id, "", site->count);
@@ -69,6 +74,7 @@ bool profile_write(const Profile *profile, const char *path, Error *err)
     CsvWriter writer = {0};
     csv_put_version(&writer, PROFILE_VERSION);
     csv_put_property_number(&writer, "seconds", profile->seconds);
+    csv_put_property(&writer, "cold sites", "listed");
     csv_put_header(&writer, "kind,id,class,count,heat");
     Arena arena = {0};
     for (size_t i = 0; i < profile->table->program->method_count; i++)
@@ -84,6 +90,7 @@ typedef struct Reader {
     SiteTable *table;
     Table methods, classes;   /* The input's, by id. */
     Table seen;               /* Rows, by what they count. */
+    bool *has_row;            /* By site. */
     uint32_t *receiver_lines; /* By site: its last receiver row. */
     Profile *profile;
 } Reader;
@@ -144,6 +151,7 @@ static bool take_site_row(Reader *reader, const Row *row)
     SiteProfile *site = &reader->profile->sites[index];
     if (row->kind == ROW_SITE) {
         site->count = row->count;
+        reader->has_row[index] = true;
         return true;
     }
     /* An id differs from the class's name only for characters that the two encode differently. */
@@ -189,6 +197,7 @@ static bool read_rows(Reader *reader, Error *err)
 {
     index_ids(reader);
     reader->receiver_lines = ARENA_ARRAY(&reader->arena, uint32_t, reader->table->count);
+    reader->has_row = ARENA_ARRAY(&reader->arena, bool, reader->table->count);
     Profile *profile = reader->profile;
     for (; profile->rows < reader->file.rows.count; profile->rows++) {
         Row row;
@@ -201,6 +210,9 @@ static bool read_rows(Reader *reader, Error *err)
     for (size_t i = 0; i < reader->table->count; i++)
         if (!check_receivers(reader, i, err))
             return false;
+    const CsvProperty *cold = csv_property(&reader->file, "cold sites");
+    if (cold != NULL && strcasecmp(cold->value, "listed") == 0)
+        profile_guess_new_sites(profile, reader->has_row);
     return true;
 }
 

@@ -42,6 +42,43 @@ void profile_sort_receivers(Profile *profile)
     }
 }
 
+/* Half of what its place allows, since it may lie behind a branch. */
+static uint64_t guess_count(const CallSite *site, const MethodProfile *caller)
+{
+    bool in_loop = site->attributes[ATTRIBUTE_LOOP_DEPTH] > 0 && caller->loops > caller->calls;
+    uint64_t most = in_loop ? caller->loops : caller->calls;
+    return site->reachable && !caller->unmeasured ? most - most / 2 : 0;
+}
+
+void profile_guess_new_sites(Profile *profile, const bool *has_row)
+{
+    const SiteTable *table = profile->table;
+    Arena scratch = {0};
+    uint64_t *new_calls = ARENA_ARRAY(&scratch, uint64_t, table->program->method_count);
+    for (size_t i = 0; i < table->count; i++) {
+        const CallSite *site = &table->sites[i];
+        if (has_row[i])
+            continue;
+        uint64_t count = guess_count(site, &profile->methods[site->caller->id]);
+        const ClassMember *callee = sites_input_callee(table, site);
+        profile->sites[i].count = count;
+        if (callee != NULL && profile->methods[callee->id].calls == 0 &&
+            count > new_calls[callee->id])
+            new_calls[callee->id] = count;
+    }
+    for (size_t id = 0; id < table->program->method_count; id++) {
+        if (new_calls[id] == 0)
+            continue;
+        profile->methods[id].calls = new_calls[id];
+        const MethodSites *method = &table->methods[id];
+        for (size_t i = method->first_site; i < method->first_site + method->site_count; i++) {
+            if (!has_row[i])
+                profile->sites[i].count = guess_count(&table->sites[i], &profile->methods[id]);
+        }
+    }
+    arena_destroy(&scratch);
+}
+
 ProfileSummary profile_summarize(const Profile *profile)
 {
     ProfileSummary summary = {0};

@@ -20,6 +20,9 @@ Profile *profile_create(const SiteTable *table, double seconds);
 void profile_free(Profile *profile);
 /* Puts each site's receivers in order, once they are all there. Equal counts go by name. */
 void profile_sort_receivers(Profile *profile);
+/* A site with no row, in a method that ran, was added since. Guesses its count, and those of the
+ * method that it calls if that never ran. */
+void profile_guess_new_sites(Profile *profile, const bool *has_row);
 
 /* Runs an instrumented copy of the table's one jar, once. The harness must be prepared, with that
  * jar as its original. Sets `*profile` on OUTCOME_OK, and `err` on any other outcome. */

@@ -1,6 +1,7 @@
 #include "learner/replay/buffer.h"
 
 #include <gsl/gsl_statistics_double.h>
+#include <math.h>
 #include <stdlib.h>
 
 Trial replay_blank_trial(Arena *arena, const ReplayBuffer *buffer)
@@ -68,4 +69,29 @@ double replay_median_speedup(const TrialTimes *times, size_t count)
     double median = gsl_stats_median(ratios, 1, count);
     free(ratios);
     return median;
+}
+
+double replay_prediction_variance(TrialList trials)
+{
+    /* Until a few trials are in, a prediction's error says little about the noise. */
+    const size_t settling = 3;
+    const size_t least_recent = 20;
+    const double initial_noise = 0.01;
+    const double least_noise = 0.002;
+    size_t count = 0;
+    for (uint32_t i = 0; i < trials.count; i++)
+        count += trials.items[i]->failure == NULL;
+    size_t recent = count / 2 > least_recent ? count / 2 : least_recent;
+    size_t first = count > recent + settling ? count - recent : settling;
+    double squares = initial_noise * initial_noise;
+    double samples = 1;
+    for (size_t i = 0, passed = 0; i < trials.count; i++) {
+        const Trial *trial = trials.items[i];
+        if (trial->failure != NULL || passed++ < first)
+            continue;
+        double mistake = log(trial->speedup / trial->predicted);
+        squares += mistake * mistake;
+        samples++;
+    }
+    return fmax(squares / samples, least_noise * least_noise);
 }

@@ -47,6 +47,9 @@ size_t replay_count_failures(const ReplayBuffer *buffer);
 /* The fastest trial that did not fail and is not among the `skip_count` of `skip`, or NULL. */
 const Trial *replay_best_trial(const ReplayBuffer *buffer, const Trial *const *skip,
                                size_t skip_count);
+/* The mean squared error of the later predictions, in log speedup. Unlike the spread of repeated
+ * runs, it includes what the model cannot express, such as sites that interact in the JIT. */
+double replay_prediction_variance(TrialList trials);
 /* The median of original over variant; `count` is at least 1. */
 double replay_median_speedup(const TrialTimes *times, size_t count);
 #endif

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define APPLICATION_ID 1229737537 /* "ILNA" */
 #define STORE_VERSION 1
@@ -185,6 +186,20 @@ bool store_load(Store *store, ReplayBuffer *buffer, StoreFacts *facts, TimeSpent
     load_sites(&store->database, buffer);
     load_trials(&store->database, buffer);
     return database_end(&store->database, err);
+}
+
+bool store_read_folder(const char *folder, ReplayBuffer *buffer, StoreFacts *facts, Error *err)
+{
+    const char *path = arena_printf(&buffer->arena, "%s/experience.db", folder);
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_size == 0)
+        return error_set(
+            err, "%s holds no experience.db; give the folder of an `inline-learn train`", folder);
+    Store *store = store_open(path, err);
+    TimeSpent spent;
+    bool ok = store != NULL && store_load(store, buffer, facts, &spent, err);
+    store_close(store);
+    return ok;
 }
 
 static void save_sites(Database *database, const ReplayBuffer *buffer)

@@ -24,6 +24,8 @@ void store_close(Store *store);
 /* Fills an empty buffer; `facts` live in its arena. A damaged store is an error. */
 bool store_load(Store *store, ReplayBuffer *buffer, StoreFacts *facts, TimeSpent *spent,
                 Error *err);
+/* Opens, loads and closes the store of a training folder, which must have one. */
+bool store_read_folder(const char *folder, ReplayBuffer *buffer, StoreFacts *facts, Error *err);
 /* NULL if there is no such fact. */
 const char *store_fact(const StoreFacts *facts, const char *key);
 

@@ -2,13 +2,8 @@
 # shellcheck disable=SC2016 # The lines of wrap_java are expanded when the wrapper runs.
 # `train` on real JVMs: its files, resuming, failed trials and bad input.
 
-CALLS=$FIXTURES/calls.jar
-QUICK=(--timing wall --repeats 1 --confirm-runs 2 --target interpreter)
-TRAIN=(inline-learn train "$CALLS" "${QUICK[@]}" -o out)
-
-query() {
-    sqlite3 -readonly -cmd '.timeout 10000' out/experience.db "$1"
-}
+# shellcheck source=tests/e2e/training.lib.sh
+source "$ROOT/tests/e2e/training.lib.sh"
 
 has_two_trials() {
     [[ $(query 'SELECT count(*) >= 2 FROM trials' 2>/dev/null) == 1 ]]
@@ -17,12 +12,6 @@ has_two_trials() {
 # The folder's name marks this test's JVMs.
 has_no_jvm() {
     ! pgrep -f -- "-Dmark=$PWD" >/dev/null
-}
-
-# wrap_java LINE: makes ./java, which runs the line first. In it, $jar is the jar to be run.
-wrap_java() {
-    printf '%s\n' '#!/bin/bash' 'jar=${!#}' "$1" 'exec "$JAVA_HOME/bin/java" "$@"' >java
-    chmod +x java
 }
 
 # stop_and_resume SIGNAL STATUS

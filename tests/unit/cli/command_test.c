@@ -1,6 +1,5 @@
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "cli/train_state.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -55,7 +54,7 @@ Test(command, parses_gnu_forms_in_any_order)
                     &err));
     const Settings *settings = call.settings;
     cr_expect_str_eq(settings->output, "out");
-    cr_expect_eq(settings->trials, 500);
+    cr_expect_eq(call.shared.trials, 500);
     cr_expect(call.shared.quiet && call.shared.target == TARGET_C1 && !call.wants_help);
     cr_expect(call.shared.timeout == 90 && call.shared.seed == UINT64_MAX);
     cr_expect_str_eq(call.shared.jvm_args.items[0], "-Xmx1g");
@@ -71,9 +70,8 @@ Test(command, train_has_the_papers_defaults)
     Invocation call = {0};
     Error err;
     cr_assert(command_parse(&call, &train_command, 1, (char *[]){"app.jar"}, &err));
-    const TrainSettings *settings = call.settings;
-    cr_expect_eq(settings->trials, 500);
-    cr_expect_eq(settings->epsilon, 0.125);
+    cr_expect_eq(call.shared.trials, 500);
+    cr_expect_eq(call.shared.epsilon, 0.125);
     cr_expect_eq(call.shared.repeats, 3);
     arena_destroy(&call.arena);
 }

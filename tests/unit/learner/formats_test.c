@@ -53,7 +53,7 @@ Test(formats, weights_give_the_documented_score_and_gain)
 
 Test(formats, weights_keep_every_digit)
 {
-    Model model = model_builtin(TARGET_C1);
+    Model model = model_prior(TARGET_C1);
     for (size_t i = 0; i < MODEL_TERM_COUNT; i++)
         model.weights[i] = pow(-0.1, (double)i) / 3;
     Model loaded;

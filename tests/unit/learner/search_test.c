@@ -1,36 +1,39 @@
-#include "learner/inline/ridge.h"
 #include "tests/unit/learner/simulation.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
 
 static Simulation simulation;
-static Fit *fit;
+static Learner learner;
+
+static void learn_with(LearnerSettings settings)
+{
+    learner_free(&learner);
+    learner = learner_create(&simulation.buffer, &settings);
+}
 
 static void start(size_t sites, uint64_t seed)
 {
     simulation = simulation_create(sites, 0.08, seed);
-    Model prior = model_builtin(TARGET_C1);
-    fit = fit_create(&simulation.buffer, &prior);
+    learn_with(learner_settings(model_prior(TARGET_C1)));
 }
 
 static void finish(void)
 {
-    fit_free(fit);
+    learner_free(&learner);
     simulation_free(&simulation);
-    fit = NULL;
 }
 
 TestSuite(search, .fini = finish);
 
-static const FitEstimate *train(Search search)
+static const Beliefs *train(Search search)
 {
     Error err;
-    cr_assert(search_run(&search, &simulation.buffer, fit, &err), "%s", err.message);
-    return fit_update(fit, simulation.buffer.trials, search.window);
+    cr_assert(search_run(&search, &simulation.buffer, &learner, &err), "%s", err.message);
+    return learner.update(learner.state, simulation.buffer.trials);
 }
 
-static const FitEstimate *train_to(uint32_t trials)
+static const Beliefs *train_to(uint32_t trials)
 {
     return train(simulation_search(&simulation, trials));
 }
@@ -56,10 +59,9 @@ Test(search, drops_a_harmful_site_that_looks_like_a_good_one)
     sites[1] = sites[0];
     simulation.gains[0] = 0.03;
     simulation.gains[1] = -0.03;
-    Model prior = model_builtin(TARGET_C1);
-    fit = fit_create(&simulation.buffer, &prior);
+    learn_with(learner_settings(model_prior(TARGET_C1)));
     cr_assert_gt(train_to(0)->gains[1], 0);
-    const FitEstimate *estimate = train_to(80);
+    const Beliefs *estimate = train_to(80);
     cr_expect_float_eq(estimate->gains[0], 0.03, 0.015);
     cr_expect_float_eq(estimate->gains[1], -0.03, 0.015);
 }
@@ -71,8 +73,7 @@ Test(search, weights_carry_over_to_another_program)
     finish();
     start(300, 2);
     double untrained = simulation_share(&simulation, train_to(0));
-    fit_free(fit);
-    fit = fit_create(&simulation.buffer, &learned);
+    learn_with(learner_settings(learned));
     double transferred = simulation_share(&simulation, train_to(0));
     cr_expect_gt(transferred, untrained + 0.15, "from %f to %f", untrained, transferred);
 }
@@ -84,14 +85,14 @@ Test(search, the_folded_weights_predict_what_was_measured)
     train_to(150);
     for (uint32_t i = 0; i < simulation.buffer.trials.count; i++) {
         const Trial *trial = simulation.buffer.trials.items[i];
-        cr_expect_float_eq(fit_predict(fit, trial->inlined), trial->speedup, 0.003);
+        cr_expect_float_eq(learner.predict(learner.state, trial->inlined), trial->speedup, 0.003);
     }
 }
 
 Test(search, flips_one_decision_in_eight)
 {
     start(4000, 1);
-    const uint64_t *greedy = search_greedy_choice(&simulation.buffer.arena, train_to(0), 4000);
+    const uint64_t *greedy = learner_greedy_choice(&simulation.buffer.arena, train_to(0), 4000);
     train_to(1);
     int flips = 0;
     for (size_t i = 0; i < 4000; i++)
@@ -116,7 +117,7 @@ Test(search, a_site_that_was_never_really_inlined_gets_no_offset)
 {
     start(40, 1);
     simulation.refused_site = 0;
-    const FitEstimate *estimate = train_to(30);
+    const Beliefs *estimate = train_to(30);
     cr_expect_eq(estimate->offsets[0], 0);
     cr_expect_neq(estimate->offsets[1], 0);
 }
@@ -126,7 +127,9 @@ Test(search, a_window_forgets_old_trials)
     start(10, 1);
     simulation.gains[0] = 0.05;
     Search search = simulation_search(&simulation, 200);
-    search.window = 60;
+    LearnerSettings settings = learner_settings(model_prior(TARGET_C1));
+    settings.window = 60;
+    learn_with(settings);
     cr_assert_gt(train(search)->gains[0], 0.02);
     simulation.gains[0] = -0.05;
     search.trials = 280;
@@ -140,7 +143,7 @@ Test(search, stops_on_an_error_and_resumes_with_new_draws)
     Search search = simulation_search(&simulation, 30);
     search.workers = 3;
     Error err;
-    cr_assert_not(search_run(&search, &simulation.buffer, fit, &err));
+    cr_assert_not(search_run(&search, &simulation.buffer, &learner, &err));
     cr_expect_str_eq(err.message, "stopped");
     simulation.stop_draw = 0;
     train(search);
@@ -151,16 +154,32 @@ Test(search, stops_on_an_error_and_resumes_with_new_draws)
     cr_expect_eq(__builtin_popcountll(draws), 30);
 }
 
-Test(ridge, descends_to_the_exact_minimum)
+Test(search, a_rate_of_zero_holds_its_weights)
 {
-    /* Centred, the columns are orthogonal with squared length 4, and y = 5 + 3 a - 2 b. */
-    double cells[] = {2, 1, 2, -1, 0, 1, 0, -1};
-    double targets[] = {9, 13, 3, 7};
-    double values[] = {40, 40};
-    gsl_matrix x = gsl_matrix_view_array(cells, 4, 2).matrix;
-    gsl_vector y = gsl_vector_view_array(targets, 4).vector;
-    gsl_vector coefficients = gsl_vector_view_array(values, 2).vector;
-    cr_expect_float_eq(ridge_descend(&x, &y, 4, 1e-9, &coefficients), 6.5, 1e-6);
-    cr_expect_float_eq(values[0], 1.5, 1e-6);
-    cr_expect_float_eq(values[1], -1, 1e-6);
+    start(60, 1);
+    LearnerSettings settings = learner_settings(model_prior(TARGET_C1));
+    settings.square_rate = 0;
+    learn_with(settings);
+    Model linear = train_to(30)->model;
+    settings.rate = 0;
+    learn_with(settings);
+    Model held = train_to(30)->model;
+    for (size_t term = 0; term < MODEL_TERM_COUNT; term++) {
+        cr_expect_eq(linear.weights[term] == settings.start.weights[term],
+                     model_is_square_term(term));
+        cr_expect_eq(held.weights[term], settings.start.weights[term]);
+    }
+}
+
+Test(search, recovers_from_absurd_starting_weights)
+{
+    start(300, 1);
+    Model absurd = model_prior(TARGET_C1);
+    for (size_t term = 0; term < MODEL_TERM_COUNT; term++)
+        absurd.weights[term] = term % 2 == 0 ? -MODEL_LARGEST_WEIGHT : MODEL_LARGEST_WEIGHT;
+    learn_with(learner_settings(absurd));
+    const Beliefs *beliefs = train_to(100);
+    cr_expect_eq(beliefs->recoveries, 1);
+    cr_expect(model_is_sane(&beliefs->model));
+    cr_expect_gt(simulation_share(&simulation, beliefs), 0.7);
 }

@@ -20,9 +20,16 @@ static double best_gain(const Simulation *simulation)
     return total;
 }
 
+static void scale_gains(Simulation *simulation, double possible)
+{
+    double scale = possible / best_gain(simulation);
+    for (uint32_t i = 0; i < simulation->buffer.sites.count; i++)
+        simulation->gains[i] *= scale;
+}
+
 Simulation simulation_create(size_t site_count, double possible, uint64_t seed)
 {
-    Simulation simulation = {.noise = 0.01, .crashing_site = -1, .refused_site = -1};
+    Simulation simulation = {.noise = 0.01, .repeats = 3, .crashing_site = -1, .refused_site = -1};
     Arena *arena = &simulation.buffer.arena;
     simulation.gains = ARENA_ARRAY(arena, double, site_count);
     gsl_rng *random = create_random(seed);
@@ -40,9 +47,41 @@ Simulation simulation_create(size_t site_count, double possible, uint64_t seed)
         VEC_PUSH(arena, simulation.buffer.sites, site);
     }
     gsl_rng_free(random);
-    double scale = possible / best_gain(&simulation);
-    for (size_t i = 0; i < site_count; i++)
-        simulation.gains[i] *= scale;
+    scale_gains(&simulation, possible);
+    return simulation;
+}
+
+Simulation simulation_create_large(uint64_t family, uint64_t seed)
+{
+    enum {
+        SITES = 3000,
+        HOT_SITES = 300
+    };
+    Simulation simulation = simulation_create(SITES, 1, seed);
+    simulation.noise = 0.006;
+    simulation.repeats = 1;
+    simulation.seed = seed;
+    gsl_rng *shape = create_random(5000 + family);
+    double linear[ATTRIBUTE_COUNT];
+    double square[ATTRIBUTE_COUNT];
+    for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++) {
+        linear[a] = gsl_ran_gaussian(shape, 0.3);
+        square[a] = gsl_ran_gaussian(shape, 0.1);
+    }
+    gsl_rng *random = create_random(9000 + seed);
+    for (size_t i = 0; i < SITES; i++) {
+        ReplaySite *site = &simulation.buffer.sites.items[i];
+        site->heat = i < HOT_SITES ? 2e7 / (double)(i + 1) : 10;
+        double saved = gsl_ran_gaussian(random, 0.5);
+        for (Attribute a = 0; a < ATTRIBUTE_COUNT; a++) {
+            double z = (attribute_scale(site->attributes[a]) - 2.1) / 0.8;
+            saved += linear[a] * z + square[a] * (z * z - 1);
+        }
+        simulation.gains[i] = site->heat * saved;
+    }
+    gsl_rng_free(random);
+    gsl_rng_free(shape);
+    scale_gains(&simulation, 0.08);
     return simulation;
 }
 
@@ -66,8 +105,8 @@ static bool measure(void *context, int worker, Arena *arena, Trial *trial, Error
         if (i == simulation->crashing_site)
             trial->failure = "crashed: it's \"bad\";\n--";
     }
-    gsl_rng *random = create_random(1000 + trial->draw);
-    for (int i = 0; trial->failure == NULL && i < 3; i++)
+    gsl_rng *random = create_random(1000 + trial->draw + 100000 * simulation->seed);
+    for (int i = 0; trial->failure == NULL && i < simulation->repeats; i++)
         VEC_PUSH(arena, trial->times,
                  (TrialTimes){1, exp(gsl_ran_gaussian(random, simulation->noise) - gain)});
     gsl_rng_free(random);
@@ -92,10 +131,10 @@ Search simulation_search(Simulation *simulation, uint32_t trials)
                     .context = simulation};
 }
 
-double simulation_share(Simulation *simulation, const FitEstimate *estimate)
+double simulation_share(Simulation *simulation, const Beliefs *beliefs)
 {
     size_t count = simulation->buffer.sites.count;
-    const uint64_t *chosen = search_greedy_choice(&simulation->buffer.arena, estimate, count);
+    const uint64_t *chosen = learner_greedy_choice(&simulation->buffer.arena, beliefs, count);
     double total = 0;
     for (size_t i = 0; i < count; i++)
         total += bitset_has(chosen, i) ? simulation->gains[i] : 0;

@@ -66,14 +66,14 @@ Test(store, gives_back_exactly_what_it_was_given)
     Simulation simulation = simulation_create(70, 0.08, 1);
     ReplayBuffer *buffer = &simulation.buffer;
     simulation.refused_site = 1;
-    Model prior = model_builtin(TARGET_C1);
-    Fit *fit = fit_create(buffer, &prior);
+    LearnerSettings settings = learner_settings(model_prior(TARGET_C1));
+    Learner learner = learner_create(buffer, &settings);
     Search search = simulation_search(&simulation, 3);
-    cr_assert(search_run(&search, buffer, fit, &err));
+    cr_assert(search_run(&search, buffer, &learner, &err));
     simulation.crashing_site = 0;
     search.trials = 6;
     search.epsilon = 0.5;
-    cr_assert(search_run(&search, buffer, fit, &err));
+    cr_assert(search_run(&search, buffer, &learner, &err));
     cr_assert_gt(replay_count_failures(buffer), 0);
 
     StoreFacts given = {0};
@@ -99,7 +99,7 @@ Test(store, gives_back_exactly_what_it_was_given)
     }
     for (size_t i = 0; i < 6; i++)
         expect_same_trial(loaded.trials.items[i], buffer->trials.items[i], 2);
-    fit_free(fit);
+    learner_free(&learner);
     simulation_free(&simulation);
 }
 

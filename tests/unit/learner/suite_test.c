@@ -1,4 +1,4 @@
-#include "learner/suite.h"
+#include "learner/study/suite.h"
 #include "tests/unit/learner/scratch.h"
 
 #include <criterion/criterion.h>

@@ -1,4 +1,4 @@
-#include "learner/suite.h"
+#include "learner/study/suite.h"
 
 #include "support/csv.h"
 
@@ -65,6 +65,11 @@ static int by_name(const void *left, const void *right)
     return strcmp(((const SuiteProgram *)left)->name, ((const SuiteProgram *)right)->name);
 }
 
+void suite_sort(Suite *suite)
+{
+    qsort(suite->items, suite->count, sizeof *suite->items, by_name);
+}
+
 bool suite_load(Arena *arena, const char *path, Suite *suite, Error *err)
 {
     static const char *const required[] = {"name", "jar", NULL};
@@ -86,6 +91,6 @@ bool suite_load(Arena *arena, const char *path, Suite *suite, Error *err)
         }
         VEC_PUSH(arena, *suite, program);
     }
-    qsort(suite->items, suite->count, sizeof *suite->items, by_name);
+    suite_sort(suite);
     return true;
 }

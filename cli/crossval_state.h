@@ -1,0 +1,42 @@
+/* One run of `crossval`, as its stages share it. */
+#ifndef CLI_CROSSVAL_STATE_H
+#define CLI_CROSSVAL_STATE_H
+#include "cli/command.h"
+#include "learner/inline/model.h"
+#include "learner/study/suite.h"
+#include "learner/study/table.h"
+
+/* The files in a program's folder that the strategies are built from. */
+#define CROSS_WEIGHTS "cross-weights.csv"
+#define SAME_DECISIONS "same-decisions.csv"
+#define BEST_DECISIONS "best-decisions.csv"
+
+typedef struct CrossvalSettings {
+    const char *folder, *suite;
+    int runs;
+} CrossvalSettings;
+
+typedef struct Crossval {
+    Invocation *call;
+    const CrossvalSettings *settings;
+    Model start; /* Learned from no program. */
+    Suite suite;
+    StudyTable table; /* A row for each program of the suite. */
+} Crossval;
+
+/* crossval.c */
+/* A file of a program's folder, or the folder itself for NULL. */
+const char *crossval_path(const Crossval *study, size_t program, const char *name);
+/* The study's options with a program's jar, entry point, libraries and arguments, as if another
+ * command had been given them. The caller destroys its arena. */
+Invocation crossval_invocation(const Crossval *study, size_t program, const ShellWords *args,
+                               void *settings);
+
+/* crossval_learn.c */
+/* Trains each program, and then leaves each out. Writes the three files above. */
+bool crossval_learn(Crossval *study, Error *err);
+
+/* crossval_measure.c */
+/* Builds and times the program's strategies, and fills in its row. Prints any failure. */
+ExitStatus crossval_measure(Crossval *study, size_t program);
+#endif

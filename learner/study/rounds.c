@@ -1,0 +1,94 @@
+#include "learner/study/rounds.h"
+
+#include "support/csv.h"
+
+#include <math.h>
+#include <unistd.h>
+
+enum {
+    ROUNDS_VERSION = 1
+};
+
+static const char *growth_key(Arena *arena, Strategy strategy)
+{
+    return arena_printf(arena, "code growth of %s", strategy_names[strategy]);
+}
+
+static bool read_round(const CsvFile *file, const CsvRow *row, StudyRound *round, Error *err)
+{
+    for (Strategy s = 0; s < STRATEGY_COUNT; s++) {
+        int column = csv_column(file, strategy_names[s]);
+        bool failed = s != STRATEGY_ORIGINAL && *csv_text(row, column) == '\0';
+        round->seconds[s] = NAN;
+        if (!failed && !csv_number(file, row, column, &round->seconds[s], err))
+            return false;
+        if (round->seconds[s] <= 0)
+            return csv_fail(file, row->line, err, "a time must be above 0");
+    }
+    return true;
+}
+
+bool rounds_load(Arena *arena, const char *path, StudyRounds *rounds, Error *err)
+{
+    if (access(path, F_OK) != 0)
+        return true;
+    const char *columns[STRATEGY_COUNT + 1] = {0};
+    memcpy(columns, strategy_names, sizeof strategy_names);
+    CsvFile file;
+    if (!csv_load(arena, path, columns, &file, err) ||
+        !csv_require_version(&file, ROUNDS_VERSION, err))
+        return false;
+    const CsvProperty *inputs = csv_require_property(&file, "inputs", err);
+    if (inputs == NULL || strcmp(inputs->value, rounds->inputs) != 0)
+        return inputs != NULL;
+    for (Strategy s = 0; s < STRATEGY_COUNT; s++) {
+        if (!csv_property_number(&file, growth_key(arena, s), &rounds->code_growth[s], err))
+            return false;
+    }
+    for (uint32_t i = 0; i < file.rows.count; i++) {
+        StudyRound round;
+        if (!read_round(&file, &file.rows.items[i], &round, err))
+            return false;
+        VEC_PUSH(arena, rounds->list, round);
+    }
+    return true;
+}
+
+bool rounds_save(const char *path, const StudyRounds *rounds, Error *err)
+{
+    Arena arena = {0};
+    CsvWriter writer = {0};
+    csv_put_version(&writer, ROUNDS_VERSION);
+    csv_put_property(&writer, "inputs", rounds->inputs);
+    for (Strategy s = 0; s < STRATEGY_COUNT; s++)
+        csv_put_property_number(&writer, growth_key(&arena, s), rounds->code_growth[s]);
+    for (Strategy s = 0; s < STRATEGY_COUNT; s++)
+        csv_put_text(&writer, strategy_names[s]);
+    csv_end_row(&writer);
+    for (uint32_t i = 0; i < rounds->list.count; i++) {
+        for (Strategy s = 0; s < STRATEGY_COUNT; s++)
+            csv_put_number(&writer, rounds->list.items[i].seconds[s]);
+        csv_end_row(&writer);
+    }
+    arena_destroy(&arena);
+    return csv_save(&writer, path, err);
+}
+
+void rounds_summarize(const StudyRounds *rounds, StudyRow *row)
+{
+    Arena arena = {0};
+    size_t count = rounds->list.count;
+    double *log_ratios = ARENA_ARRAY(&arena, double, count);
+    row->runs = count;
+    for (Strategy s = 0; s < STRATEGY_COUNT; s++) {
+        double log_seconds = 0;
+        for (size_t i = 0; i < count; i++) {
+            const double *seconds = rounds->list.items[i].seconds;
+            log_ratios[i] = log(seconds[STRATEGY_ORIGINAL] / seconds[s]);
+            log_seconds += log(seconds[s]) / (double)count;
+        }
+        row->cells[s] = (StudyCell){statistics_estimate(log_ratios, count), exp(log_seconds),
+                                    rounds->code_growth[s]};
+    }
+    arena_destroy(&arena);
+}
