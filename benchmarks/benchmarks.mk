@@ -68,6 +68,33 @@ $(SPEEDUPS): bench-speedup-%: bench-programs
 bench: ## time the original, ProGuard, Soot and both of our modes on three targets (hours)
 	@$(MAKE) --jobs 1 --keep-going $(SPEEDUPS)
 
+# ---- The studies, their figures and the built-in weights
+
+TARGETS := interpreter c1 tiered no-inline
+STUDIES := $(addprefix results-crossval-,$(TARGETS))
+BUILT_INS := $(addprefix results-built-in-,$(TARGETS))
+.PHONY: results study-programs $(STUDIES) $(BUILT_INS) results-versus-paper results-paper
+
+$(STUDIES): results-crossval-%: study-programs
+	@BUILD=$(BUILD) benchmarks/crossval.sh $*
+
+$(BUILT_INS): results-built-in-%: study-programs
+	@BUILD=$(BUILD) benchmarks/built-in.sh $*
+
+results-versus-paper: ## time the default learner at 100 trials beside --paper at 500
+results-paper: ## repeat the inlining paper's study on the stand-ins
+results-versus-paper results-paper: results-%: study-programs
+	@BUILD=$(BUILD) benchmarks/$*.sh
+
+# New weights make a new binary, so whatever does not need them comes first.
+results: ## regenerate the studies' tables and figures, and the built-in weights (hours)
+	@$(MAKE) --jobs 1 --keep-going results-versus-paper results-paper $(STUDIES); first=$$?; \
+		$(MAKE) --jobs 1 --keep-going $(BUILT_INS) && exit $$first
+
+study-programs:
+	@scripts/install-packages.sh build benchmarks further
+	@$(MAKE) $(PARALLEL) all benchmark-jars $(FURTHER_JARS)
+
 bench-programs:
 	@scripts/install-packages.sh build benchmarks test corpus
 	@$(MAKE) $(PARALLEL) all benchmark-jars $(LINK_CHECK) $(BENCH_TOOLS)

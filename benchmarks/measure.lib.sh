@@ -16,11 +16,16 @@ TABLE=${REFERENCE:-results/reference}/$MEASUREMENT.csv
 REAL_PROGRAMS=$(awk -F, 'NR > 1 { printf "%s ", $1 }' benchmarks/workloads.csv)
 all_met=true
 
-# about PROGRAM COLUMN: a cell of workloads.csv or stand-ins.csv.
+# about PROGRAM COLUMN: a cell of workloads.csv, further.csv or stand-ins.csv.
 about() {
     awk -F, -v program="$1" -v column="$2" '
         FNR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
-        FNR > 1 && $1 == program { print $at[column] }' benchmarks/{workloads,stand-ins}.csv
+        FNR > 1 && $1 == program { print $at[column] }' benchmarks/{workloads,further,stand-ins}.csv
+}
+
+# further KIND: the names of the real programs beyond the six, either `fitted` or `held-out`.
+further() {
+    awk -F, -v kind="$1" '$NF == kind { printf "%s ", $1 }' benchmarks/further.csv
 }
 
 digest() {
@@ -150,9 +155,19 @@ figure() {
         | map(select(.kind == \"real\")) | $1" "$TABLE"
 }
 
+# verdict WHAT VALUE COMPARISON
+verdict() {
+    local word=met
+    if [[ $(jq -n "$2 $3") != true ]]; then
+        word='NOT MET'
+        all_met=false
+    fi
+    printf '%s: %.5g (target %s): %s\n' "$1" "$2" "$3" "$word"
+}
+
 # judge WHAT JQ_FILTER COMPARISON [PROGRAMS NEEDED]: prints a figure against its target.
 judge() {
-    local needed=${4:-$(wc -w <<<"$REAL_PROGRAMS")} measured value verdict=met
+    local needed=${4:-$(wc -w <<<"$REAL_PROGRAMS")} measured value
     measured=$(figure 'map(.program) | unique | length')
     if ((measured == 0)); then
         echo "$1: no real program is measured yet"
@@ -160,12 +175,11 @@ judge() {
     fi
     value=$(figure "$2 | if type == \"number\" then . else error(\"a figure is not a number\") end")
     if ((measured < needed)); then
-        verdict="no verdict, $measured of $needed programs measured"
-    elif [[ $(jq -n "$value $3") != true ]]; then
-        verdict='NOT MET'
-        all_met=false
+        printf '%s: %.5g (target %s): %s\n' "$1" "$value" "$3" \
+            "no verdict, $measured of $needed programs measured"
+    else
+        verdict "$1" "$value" "$3"
     fi
-    printf '%s: %.5g (target %s): %s\n' "$1" "$value" "$3" "$verdict"
 }
 
 finish() {

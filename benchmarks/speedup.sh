@@ -6,16 +6,16 @@
 source "$(dirname "$0")/measure.lib.sh"
 # shellcheck source=benchmarks/peers.lib.sh
 source benchmarks/peers.lib.sh
+# shellcheck source=benchmarks/rounds.lib.sh
+source benchmarks/rounds.lib.sh
 
-TARGET=${1-}
-case $TARGET in
-interpreter) FLAGS=(-Xint) ARGUMENT=interpreter_argument GOALS=(1.45 1.15) ;;
-c1) FLAGS=(-XX:TieredStopAtLevel=1) ARGUMENT=jit_argument GOALS=(1.12 1.05) ;;
-tiered) FLAGS=() ARGUMENT=jit_argument GOALS=(1.04 1.02) ;;
+case ${1-} in
+interpreter) GOALS=(1.45 1.15) ;;
+c1) GOALS=(1.12 1.05) ;;
+tiered) GOALS=(1.04 1.02) ;;
 *) echo 'usage: speedup.sh interpreter|c1|tiered' >&2 && exit 2 ;;
 esac
-MEASUREMENT=speedup-$TARGET
-TABLE=$(dirname "$TABLE")/$MEASUREMENT.csv
+use_target "$1"
 TRIALS=${TRIALS:-100}
 ROUNDS=${ROUNDS:-40}
 LONG_ROUNDS=${LONG_ROUNDS:-10}
@@ -24,7 +24,8 @@ COLUMNS_MEASURED=length,argument,subject,status,rounds,speedup,low,high,code_gro
 
 # train PROGRAM JAR FOLDER MODE: on half the work that is measured. Leaves FOLDER/MODE/PROGRAM.jar.
 train() {
-    local flag=() argument=$((($(about "$1" "$ARGUMENT") + 1) / 2))
+    local flag=() argument
+    argument=$(training_argument "$1")
     [[ $4 == default ]] || flag=(--whole-program)
     if [[ ! -s $3/$4.train.json ]]; then
         inline_learn train "$2" -o "$3/$4.train" "${flag[@]}" --target "$TARGET" --trials "$TRIALS" \
@@ -33,45 +34,6 @@ train() {
     fi
     mkdir -p "$3/$4"
     inline_learn apply "$2" --from "$3/$4.train" -o "$3/$4/$1.jar" >"$3/$4.json"
-}
-
-# run_once PROGRAM FOLDER SUBJECT ARGUMENT: prints its seconds, and fails unless it prints the same.
-run_once() {
-    local start=$EPOCHREALTIME end
-    timeout 600 "$JAVA" "${FLAGS[@]}" -jar "$2/$3/$1.jar" "$4" >"$2/$3/$4.out" 2>"$2/$3/$4.err" || return
-    end=$EPOCHREALTIME
-    cmp -s "$2/original/$4.out" "$2/$3/$4.out" && awk "BEGIN { printf \"%.6f\n\", $end - $start }"
-}
-
-# time_rounds PROGRAM FOLDER ARGUMENT ROUNDS SUBJECT...: each round runs all, in a random order, and is
-# a line of FOLDER/ARGUMENT.times.
-time_rounds() {
-    local times=$2/$3.times subject line seconds
-    touch "$times"
-    while (($(wc -l <"$times") < $4)); do
-        line=
-        for subject in $(shuf -e "${@:5}"); do
-            seconds=$(run_once "$1" "$2" "$subject" "$3") || seconds=failed
-            line+=" $subject $seconds"
-        done
-        echo "$line" >>"$times"
-    done
-}
-
-# summarize TIMES SUBJECT: status, rounds, and the mean of the rounds' log ratios with its 95% interval.
-# The series for Student's quantile is good to 0.01 from five rounds on.
-summarize() {
-    awk -v subject="$2" '
-        { for (i = 1; i < NF; i += 2) seconds[$i] = $(i + 1) }
-        seconds[subject] == "failed" || seconds["original"] == "failed" { failed = 1; next }
-        { ratio = log(seconds["original"] / seconds[subject]); sum += ratio; squares += ratio ^ 2 }
-        END {
-            if (failed) { print "wrong-output,0,,,"; exit }
-            mean = sum / NR; free = NR - 1; variance = (squares - NR * mean ^ 2) / free
-            quantile = 1.96 + 2.3723 / free + 2.8225 / free ^ 2 + 2.5558 / free ^ 3
-            half = quantile * sqrt((variance > 0 ? variance : 0) / NR)
-            printf "ok,%d,%.4f,%.4f,%.4f\n", NR, exp(mean), exp(mean - half), exp(mean + half)
-        }' "$1"
 }
 
 # measure_length PROGRAM FOLDER LENGTH ARGUMENT ROUNDS

@@ -4,38 +4,50 @@
 
 #include <math.h>
 
-/* Most sites of a real program never run, so a site outside any loop is taken to be cool: it pays
- * for less than a byte. Compiled code makes more calls in a second, and each saves less. */
-static const double interpreted_heat = 4;
-static const double compiled_heat = 800;
-static const double loop_factor = 8;
-static const double deepest_loop = 3;
+/* Calls in a second, over all sites. Compiled code makes more of them, and each saves less. */
+static const double interpreted_calls = 5e6;
+static const double compiled_calls = 5e7;
+static const double loop_factor = 4;
+static const double deepest_loop = 2;
+/* Below 1, so that a long chain of guesses does not take all the heat. */
+static const double damping = 0.8;
 
-/* By method: whether some loop calls it. */
-static bool *find_loop_callees(Arena *arena, const SiteTable *table)
+enum {
+    CALL_DEPTH = 3
+};
+
+/* The more calls a method has, the fewer of them lie on any one path through it. */
+static double guess_site(const CallSite *site, const double *calls_to, Symbol class_initializer)
 {
-    bool *called = ARENA_ARRAY(arena, bool, table->program->method_count);
-    for (size_t i = 0; i < table->count; i++) {
-        const CallSite *site = &table->sites[i];
-        const ClassMember *callee = sites_input_callee(table, site);
-        if (callee != NULL && site->attributes[ATTRIBUTE_LOOP_DEPTH] > 0)
-            called[callee->id] = true;
-    }
-    return called;
+    if (!site->reachable || site->caller->name == class_initializer)
+        return 0;
+    return pow(1 + calls_to[site->caller->id], damping) *
+           pow(loop_factor, fmin(site->attributes[ATTRIBUTE_LOOP_DEPTH], deepest_loop)) /
+           sqrt(fmax(1, site->attributes[ATTRIBUTE_CALLER_SITES]));
 }
 
 static double *heat_estimate(Arena *arena, const SiteTable *sites, Target target)
 {
+    size_t methods = sites->program->method_count;
     double *heat = ARENA_ARRAY(arena, double, sites->count);
-    const bool *called_in_loop = find_loop_callees(arena, sites);
-    double base = target == TARGET_INTERPRETER ? interpreted_heat : compiled_heat;
+    double *calls_to = ARENA_ARRAY(arena, double, methods);
     Symbol class_initializer = symbol_of("<clinit>");
-    for (size_t i = 0; i < sites->count; i++) {
-        const CallSite *site = &sites->sites[i];
-        double depth = site->attributes[ATTRIBUTE_LOOP_DEPTH] + called_in_loop[site->caller->id];
-        if (site->reachable && site->caller->name != class_initializer)
-            heat[i] = base * pow(loop_factor, fmin(depth, deepest_loop));
+    double total = 0;
+    for (int depth = 0; depth < CALL_DEPTH; depth++) {
+        for (size_t i = 0; i < sites->count; i++)
+            heat[i] = guess_site(&sites->sites[i], calls_to, class_initializer);
+        memset(calls_to, 0, methods * sizeof *calls_to);
+        total = 0;
+        for (size_t i = 0; i < sites->count; i++) {
+            const ClassMember *callee = sites_input_callee(sites, &sites->sites[i]);
+            total += heat[i];
+            if (callee != NULL)
+                calls_to[callee->id] += heat[i];
+        }
     }
+    double calls = target == TARGET_INTERPRETER ? interpreted_calls : compiled_calls;
+    for (size_t i = 0; total > 0 && i < sites->count; i++)
+        heat[i] *= calls / total;
     return heat;
 }
 

@@ -7,7 +7,7 @@
 double *heat_from_profile(Arena *arena, const Profile *profile);
 /* Tells the table what `profile`, which may be NULL, has seen and how the JVM will run; see
  * sites_observe(). Returns the heats by site. Without a profile they are a guess, which rises with
- * the loops around the site and around the calls to its method. */
+ * the loops around the site and the calls to its method. */
 double *heat_observe(Arena *arena, SiteTable *sites, const Profile *profile, Target target,
                      bool guess_receivers);
 #endif

@@ -22,22 +22,26 @@ survives_inlining() {
     assert_equivalent "$1" out.jar
 }
 
-survives_whole_program_inlining() {
-    inline_all "$BENCHMARKS/$1.jar" once.jar --whole-program
-    assert_equivalent "$1" once.jar
+survives_bounded_inlining() {
+    local mode
+    for mode in '' --whole-program; do
+        inline_all "$BENCHMARKS/$1.jar" out.jar --max-growth 30 ${mode:+"$mode"}
+        assert_equivalent "$1" out.jar
+    done
 }
 
 survives_whole_program_inlining_twice() {
-    survives_whole_program_inlining "$1"
+    inline_all "$BENCHMARKS/$1.jar" once.jar --whole-program
+    assert_equivalent "$1" once.jar
     rewrite once.jar twice.jar --policy all --whole-program
     assert_equivalent "$1" twice.jar
 }
 
 mapfile -t names < <(awk -F, 'FNR > 1 { print $1 }' "$ROOT"/benchmarks/{workloads,stand-ins}.csv)
 for_each goes_through_the_ir "${names[@]}"
-for_each survives_inlining "${names[@]}"
-# The largest take minutes, so H2 is left to `make bench-inline-all`.
-for_each survives_whole_program_inlining rhino math
+# With no limit on growth the largest take minutes, which is left to `make bench-inline-all`.
+for_each survives_bounded_inlining h2 rhino math
+for_each survives_inlining xz jsoup sat matrix illness compress
 for_each survives_whole_program_inlining_twice xz jsoup sat matrix illness compress
 
 test_whole_program_widens_and_inlines_more() {

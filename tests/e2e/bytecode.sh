@@ -104,7 +104,8 @@ test_subroutines_are_kept() {
 
 test_class_versions_45_to_69() {
     local version
-    for version in {45..69}; do
+    # The first and the last, and each side of a change in the format or the verifier.
+    for version in 45 48 49 50 51 52 54 55 60 61 69; do
         assemble plain "$version"
         inline_all in.jar out.jar
         assert_json stdout '.methods_skipped == 0'

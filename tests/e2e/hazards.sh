@@ -27,7 +27,11 @@ check_hazard() {
 compile_hazard() {
     local sources
     mapfile -t sources < <(find "$ROOT/tests/hazards/$1" -name '*.java')
-    build_jar "$2.jar" --main Main --no-warnings --release "$2" "${sources[@]}"
+    "${JDK:-$JAVA_HOME}/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -g -encoding UTF-8 -nowarn \
+        -Xlint:none -XDsuppressNotes --release "$2" -d "$2" "${sources[@]}"
+    mkdir "$2/META-INF"
+    echo 'Main-Class: Main' >"$2/META-INF/MANIFEST.MF"
+    (cd "$2" && zip -qr "../$2.jar" .)
 }
 
 prints_the_same() {

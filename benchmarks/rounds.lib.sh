@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Timing several jars of one program by the wall, in rounds. Needs measure.lib.sh.
+
+# use_target TARGET: sets how the JVM runs, and gives the target a table of its own.
+use_target() {
+    TARGET=$1 ARGUMENT=jit_argument
+    case $TARGET in
+    interpreter) FLAGS=(-Xint) ARGUMENT=interpreter_argument ;;
+    c1) FLAGS=(-XX:TieredStopAtLevel=1) ;;
+    no-inline) FLAGS=(-XX:-Inline) ;;
+    tiered) FLAGS=() ;;
+    *) echo 'The target is interpreter, c1, no-inline or tiered.' >&2 && exit 2 ;;
+    esac
+    MEASUREMENT+=-$TARGET
+    TABLE=$(dirname "$TABLE")/$MEASUREMENT.csv
+}
+
+# training_argument PROGRAM: half the work that is measured.
+training_argument() {
+    echo $((($(about "$1" "$ARGUMENT") + 1) / 2))
+}
+
+# run_once PROGRAM FOLDER SUBJECT ARGUMENT: prints its seconds, and fails unless it prints the same.
+run_once() {
+    local start=$EPOCHREALTIME end
+    timeout 600 "$JAVA" "${FLAGS[@]}" -jar "$2/$3/$1.jar" "$4" >"$2/$3/$4.out" 2>"$2/$3/$4.err" || return
+    end=$EPOCHREALTIME
+    cmp -s "$2/original/$4.out" "$2/$3/$4.out" && awk "BEGIN { printf \"%.6f\n\", $end - $start }"
+}
+
+# time_rounds PROGRAM FOLDER ARGUMENT ROUNDS SUBJECT...: each round runs all, in a random order, and is
+# a line of FOLDER/ARGUMENT.times.
+time_rounds() {
+    local times=$2/$3.times subject line seconds
+    touch "$times"
+    while (($(wc -l <"$times") < $4)); do
+        line=
+        for subject in $(shuf -e "${@:5}"); do
+            seconds=$(run_once "$1" "$2" "$subject" "$3") || seconds=failed
+            line+=" $subject $seconds"
+        done
+        echo "$line" >>"$times"
+    done
+}
+
+# summarize TIMES SUBJECT: status, rounds, and the mean of the rounds' log ratios with its 95% interval.
+# The series for Student's quantile is good to 0.01 from five rounds on.
+summarize() {
+    awk -v subject="$2" '
+        { for (i = 1; i < NF; i += 2) seconds[$i] = $(i + 1) }
+        seconds[subject] == "failed" || seconds["original"] == "failed" { failed = 1; next }
+        { ratio = log(seconds["original"] / seconds[subject]); sum += ratio; squares += ratio ^ 2 }
+        END {
+            if (failed) { print "wrong-output,0,,,"; exit }
+            mean = sum / NR; free = NR - 1; variance = (squares - NR * mean ^ 2) / free
+            quantile = 1.96 + 2.3723 / free + 2.8225 / free ^ 2 + 2.5558 / free ^ 3
+            half = quantile * sqrt((variance > 0 ? variance : 0) / NR)
+            printf "ok,%d,%.4f,%.4f,%.4f\n", NR, exp(mean), exp(mean - half), exp(mean + half)
+        }' "$1"
+}

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Running `crossval` on benchmarks, and keeping what it writes. Needs measure.lib.sh.
+
+# study NAME SUITE_ROWS OPTION...: each row is `program,argument to train with,argument to measure
+# with`. Leaves the work in $study, and NAME.csv and NAME.html among the tables.
+# shellcheck disable=SC2154 # copy_tool sets `tool`.
+study() {
+    local name rest reference
+    reference=$(dirname "$TABLE")
+    study=$(dirname "$tool")/$1
+    [[ -z ${AGAIN-} ]] || rm -rf "$study"
+    mkdir -p "$study/jars" "$reference"
+    echo name,jar,args,eval_args >"$study/suite.csv"
+    while IFS=, read -r name rest; do
+        cp "$BUILD/benchmarks/$name.jar" "$study/jars"
+        echo "$name,jars/$name.jar,$rest" >>"$study/suite.csv"
+    done <<<"$2"
+    inline_learn crossval --suite "$study/suite.csv" -o "$study" --runs "${ROUNDS:-30}" "${@:3}" \
+        >"$study/crossval.json"
+    {
+        printf '# %s\n' "jvm: $(describe_jvm)" "machine: $(describe_machine)" "date: $(date -u +%F)" \
+            "commit: $(cat "$(dirname "$tool")/commit")"
+        cat "$study/crossval.csv"
+    } >"$reference/$1.csv"
+    cp "$study/report.html" "$reference/$1.html"
+}
+
+# show_study: a line for each program of the last study, and one for the geometric mean.
+show_study() {
+    jq -r '(.geometric_mean | keys_unsorted[1:]) as $names | ["program"] + $names,
+        (.programs[], (.geometric_mean + {name: "mean"})
+            | [.name] + [.[$names[]].speedup * 1000 | round / 1000]) | @tsv' "$study/crossval.json" |
+        expand -t 18
+}
