@@ -15,9 +15,9 @@ rows=$(for program in compress illness matrix; do
     argument=$(($(about "$program" jit_argument) / 10))
     echo "$program,$argument,$argument"
 done)
-study paper-learner "$rows" --paper --trials "${TRIALS:-500}"
+study paper-learner "$rows" --paper --trials 500
 paper=$(show_study)
-study paper-default "$rows" --target no-inline --whole-program --trials "${TRIALS:-500}"
+study paper-default "$rows" --target no-inline --whole-program --trials 500
 printf '\nWith --paper:\n%s\n\nWith the default learner:\n%s\n\nIn the paper:\n' "$paper" "$(show_study)"
 awk '{ printf "%s", $1; for (i = 3; i <= NF; i++) printf "\t%.3f", $2 / $i; print "" }' <<<"$PUBLISHED" |
     expand -t 18

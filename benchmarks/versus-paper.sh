@@ -10,7 +10,7 @@ REAL_PROGRAMS='h2 jsoup'
 TRIALS=${TRIALS:-100}
 ROUNDS=${ROUNDS:-40}
 SETTINGS="$TRIALS $ROUNDS"
-COLUMNS_MEASURED=learner,trials,verdict,status,rounds,speedup,low,high
+COLUMNS_MEASURED=learner,trials,winner,recoveries,verdict,status,rounds,speedup,low,high
 
 # learn PROGRAM JAR FOLDER LEARNER OPTION...: leaves the jar of its winner, whatever the verdict, in
 # FOLDER/LEARNER.
@@ -34,11 +34,11 @@ measure_one() {
     run_once "$1" "$3" original "$argument" >/dev/null
     time_rounds "$1" "$3" "$argument" "$ROUNDS" original default paper
     for learner in default paper; do
-        echo "$learner,$(cells "$3/$learner.train/summary.json" '.trials, .verdict'),$(summarize "$3/$argument.times" "$learner")"
+        echo "$learner,$(cells "$3/$learner.train/summary.json" '.trials, .winner, .recoveries, .verdict'),$(summarize "$3/$argument.times" "$learner")"
     done
 }
 
 measure_all "$REAL_PROGRAMS"
-judge 'Least of the default learner over --paper' \
-    'group_by(.program) | map(map({(.learner): .speedup}) | add | .default / .paper) | min' '> 1'
+judge "The default learner's low end over --paper's high end" \
+    'group_by(.program) | map(map({(.learner): .}) | add | .default.low / .paper.high) | min' '> 1'
 finish

@@ -1,6 +1,5 @@
 /* `crossval`: leaves one program out at a time, and times the weights of the others on it. */
 #include "cli/crossval_state.h"
-#include "cli/inputs.h"
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/train_state.h"
@@ -9,7 +8,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <strings.h>
 #include <unistd.h>
 
 #define FIELD(name) offsetof(CrossvalSettings, name)
@@ -50,69 +48,6 @@ Invocation crossval_invocation(const Crossval *study, size_t program, const Shel
     return call;
 }
 
-static ExitStatus list_jars(Invocation *call, Suite *suite)
-{
-    ShellWords args = {0};
-    for (uint32_t i = 0; i < call->program_args.count; i++)
-        VEC_PUSH(&call->arena, args, call->program_args.items[i]);
-    for (uint32_t i = 0; i < call->operands.count; i++) {
-        const char *jar = call->operands.items[i];
-        const char *name = inputs_jar_name(&call->arena, jar);
-        for (uint32_t k = 0; k < i; k++) {
-            if (strcasecmp(name, suite->items[k].name) == 0)
-                return command_usage_error(
-                    call, "%s and %s have the same name; name them in a --suite file",
-                    suite->items[k].jar, jar);
-        }
-        VEC_PUSH(&call->arena, *suite,
-                 (SuiteProgram){.name = name, .jar = jar, .args = args, .eval_args = args});
-    }
-    suite_sort(suite);
-    return STATUS_DONE;
-}
-
-static ExitStatus read_suite(Invocation *call, Suite *suite)
-{
-    const char *path = ((const CrossvalSettings *)call->settings)->suite;
-    if (path == NULL)
-        return call->operands.count < 2
-                   ? command_usage_error(call, "a study needs two jars or more, or --suite FILE")
-                   : list_jars(call, suite);
-    if (call->operands.count > 0 || call->program_args.count > 0)
-        return command_usage_error(call,
-                                   "--suite names the jars and their arguments; give no others");
-    Error err;
-    if (!suite_load(&call->arena, path, suite, &err))
-        return command_fail(&err);
-    if (suite->count >= 2)
-        return STATUS_DONE;
-    error_set(&err, "%s lists one program, and a study needs two or more", path);
-    return command_fail(&err);
-}
-
-/* Before hours are spent on the others. */
-static bool check_programs(const Crossval *study, Error *err)
-{
-    const Suite *suite = &study->suite;
-    for (uint32_t i = 0; i < suite->count; i++) {
-        Invocation call = crossval_invocation(study, i, &suite->items[i].args, NULL);
-        Workload workload;
-        bool ok = inputs_workload(&call, suite->items[i].jar, &workload, err);
-        arena_destroy(&call.arena);
-        if (!ok)
-            return false;
-        for (uint32_t k = 0; k < i; k++) {
-            if (file_is_same(suite->items[i].jar, suite->items[k].jar))
-                progress_warn("%s and %s are the same jar, so neither is really left out",
-                              suite->items[k].name, suite->items[i].name);
-        }
-    }
-    const char *folder = study->settings->folder;
-    if (access(arena_printf(&study->call->arena, "%s/experience.db", folder), F_OK) == 0)
-        return error_set(err, "%s is a training folder; give the study another with -o", folder);
-    return file_make_folders(folder, err);
-}
-
 static void put_cells(Json *json, const StudyRow *row)
 {
     for (Strategy s = 0; s < STRATEGY_COUNT; s++) {
@@ -135,6 +70,7 @@ static void print_json(const StudyTable *table)
         json_string(&json, "name", row->program);
         json_integer(&json, "trials", (int64_t)row->trials);
         json_integer(&json, "runs", (int64_t)row->runs);
+        json_integer(&json, "recoveries", (int64_t)row->recoveries);
         put_cells(&json, row);
         json_end_object(&json);
     }
@@ -182,7 +118,9 @@ static ExitStatus conclude(const Crossval *study)
         print_summary(study);
     for (Strategy s = 0; s < STRATEGY_COUNT; s++) {
         if (isnan(study_mean(&study->table, s).speedup)) {
-            error_set(&err, "the strategy %s failed on a program, so %s has empty cells",
+            error_set(&err,
+                      "the strategy %s failed on a program, so %s has empty cells; the same "
+                      "command times that program again",
                       strategy_names[s], path);
             return command_fail(&err);
         }
@@ -190,28 +128,56 @@ static ExitStatus conclude(const Crossval *study)
     return STATUS_DONE;
 }
 
+/* Returns the descriptor that holds its lock, or -1. */
+static int open_folder(Arena *arena, const char *folder, Error *err)
+{
+    if (access(arena_printf(arena, "%s/experience.db", folder), F_OK) == 0)
+        error_set(err, "%s is a training folder; give the study another with -o", folder);
+    else if (file_make_folders(folder, err))
+        return file_lock(
+            arena_printf(arena, "%s/" STUDY_LOCK, folder),
+            arena_printf(arena,
+                         "another study is using %s; wait for it, or give a new folder with -o",
+                         folder),
+            err);
+    return -1;
+}
+
+static ExitStatus run_study(Crossval *study)
+{
+    const SharedOptions *shared = &study->call->shared;
+    study->table = (StudyTable){
+        .target = shared->target, .whole_program = shared->whole_program, .paper = shared->paper};
+    for (uint32_t i = 0; i < study->suite.count; i++)
+        VEC_PUSH(&study->call->arena, study->table.rows,
+                 (StudyRow){.program = study->suite.items[i].name});
+    Error err;
+    ExitStatus status = crossval_learn(study, &err) ? STATUS_DONE : command_fail(&err);
+    for (uint32_t i = 0; status == STATUS_DONE && i < study->suite.count; i++)
+        status = crossval_measure(study, i);
+    if (status == STATUS_INTERRUPTED)
+        progress_say("The finished trials and runs are safe in %s; the same command resumes.",
+                     study->settings->folder);
+    return status == STATUS_DONE ? conclude(study) : status;
+}
+
 static ExitStatus run_crossval(Invocation *call)
 {
     Crossval study = {.call = call, .settings = call->settings};
+    if (!call->shared.paper && (call->shared.trials < 2 || call->shared.replay_window == 1))
+        return command_usage_error(call, "a fit needs at least two trials of each program");
     ExitStatus status = train_settle_options(call, &study.start);
     if (status == STATUS_DONE)
-        status = read_suite(call, &study.suite);
+        status = crossval_read_suite(&study);
     if (status != STATUS_DONE)
         return status;
-    const SharedOptions *shared = &call->shared;
-    study.table = (StudyTable){
-        .target = shared->target, .whole_program = shared->whole_program, .paper = shared->paper};
-    for (uint32_t i = 0; i < study.suite.count; i++)
-        VEC_PUSH(&call->arena, study.table.rows, (StudyRow){.program = study.suite.items[i].name});
     Error err;
-    if (!check_programs(&study, &err) || !crossval_learn(&study, &err))
-        status = command_fail(&err);
-    for (uint32_t i = 0; status == STATUS_DONE && i < study.suite.count; i++)
-        status = crossval_measure(&study, i);
-    if (status == STATUS_INTERRUPTED)
-        progress_say("The finished trials and runs are safe in %s; the same command resumes.",
-                     study.settings->folder);
-    return status == STATUS_DONE ? conclude(&study) : status;
+    int lock = open_folder(&call->arena, study.settings->folder, &err);
+    if (lock < 0)
+        return command_fail(&err);
+    status = run_study(&study);
+    close(lock);
+    return status;
 }
 
 const Command crossval_command = {

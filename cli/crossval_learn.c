@@ -7,8 +7,6 @@
 #include "learner/inline/weights.h"
 #include "support/file.h"
 
-#include <unistd.h>
-
 static bool save_choice(Training *training, const uint64_t *chosen, const char *name, Error *err)
 {
     const double *priorities =
@@ -33,44 +31,55 @@ static bool save_results(Training *training, Error *err)
                        BEST_DECISIONS, err);
 }
 
-/* Whether its files are there, and were made from the stored trials with the present options. */
-static bool is_finished(const Training *training, const char *stamp)
+/* What the file `finished` holds if the results are those of the stored trials and these options.
+ */
+static const char *stamp_of(const Crossval *study, const Training *training)
 {
-    const SharedOptions *shared = &training->call->shared;
-    return (training->earlier_trials >= (uint32_t)shared->trials || shared->time_limit > 0) &&
-           file_holds(train_path(training, "finished"), stamp, strlen(stamp));
+    const SharedOptions *shared = &study->call->shared;
+    return arena_printf(training->arena,
+                        "%u of %d trials, time limit %g, window %d, rates %g and %g\n",
+                        training->buffer.trials.count, shared->trials, shared->time_limit,
+                        shared->replay_window, shared->rate, shared->square_rate);
 }
 
-static const char *stamp_of(const Training *training)
+static bool finish_training(const Crossval *study, Training *training, Error *err)
 {
-    const LearnerSettings *learning = &training->learning;
-    return arena_printf(training->arena, "%u trials, window %zu, rates %g and %g\n",
-                        training->buffer.trials.count, learning->window, learning->rate,
-                        learning->square_rate);
+    const char *mark = train_path(training, "finished");
+    const char *stamp = stamp_of(study, training);
+    if (training->earlier_trials > 0 && file_holds(mark, stamp, strlen(stamp))) {
+        training->learner = learner_create(&training->buffer, &training->learning);
+        training->beliefs =
+            training->learner.update(training->learner.state, training->buffer.trials);
+        return true;
+    }
+    if (!file_remove_tree(mark, err) || !train_search(training, err) ||
+        !save_results(training, err))
+        return false;
+    stamp = stamp_of(study, training);
+    return file_write_atomic(mark, stamp, strlen(stamp), err);
 }
 
-/* Moves `model` from the start to the result, and gives the number of trials. */
+/* Moves `model` from the start to the result, and adds the trials and recoveries to `counts`. */
 static bool train_program(const Crossval *study, size_t program, const char *folder, Model *model,
-                          uint64_t *trials, Error *err)
+                          StudyRow *counts, Error *err)
 {
     TrainSettings settings = {.folder = folder};
     Invocation call =
         crossval_invocation(study, program, &study->suite.items[program].args, &settings);
     Training training = train_create(&call, model);
     training.is_for_study = true;
-    const char *mark = train_path(&training, "finished");
-    bool ok = train_open(&training, err);
-    if (ok && (training.earlier_trials == 0 || !is_finished(&training, stamp_of(&training)))) {
-        ok = file_remove_tree(mark, err) && train_search(&training, err) &&
-             save_results(&training, err);
-        const char *stamp = stamp_of(&training);
-        ok = ok && file_write_atomic(mark, stamp, strlen(stamp), err);
-    }
-    ok = ok && weights_load(train_path(&training, "weights.csv"), model, err);
-    *trials = training.buffer.trials.count;
+    bool ok = train_open(&training, err) && finish_training(study, &training, err) &&
+              weights_load(train_path(&training, "weights.csv"), model, err);
+    counts->trials += training.buffer.trials.count;
+    counts->recoveries += ok ? training.beliefs->recoveries : 0;
     train_release(&training);
     arena_destroy(&call.arena);
     return ok || error_add_context(err, "%s", study->suite.items[program].name);
+}
+
+static bool is_other(const Crossval *study, size_t program, size_t left_out)
+{
+    return strcmp(study->digests[program], study->digests[left_out]) != 0;
 }
 
 static bool fit_without(const Crossval *study, const ReplayBuffer *buffers, size_t left_out,
@@ -78,7 +87,7 @@ static bool fit_without(const Crossval *study, const ReplayBuffer *buffers, size
 {
     VEC(const ReplayBuffer *) others = {0};
     for (size_t i = 0; i < study->suite.count; i++) {
-        if (i != left_out)
+        if (is_other(study, i, left_out))
             VEC_PUSH(&study->call->arena, others, &buffers[i]);
     }
     LearnerSettings learning =
@@ -107,22 +116,28 @@ static bool fit_folds(const Crossval *study, Error *err)
 
 /* The paper goes on training on each of the others in turn. Taken in a circle, the first of them is
  * a training that the study already has. */
-static bool train_in_turn(const Crossval *study, size_t left_out, Error *err)
+static bool train_in_turn(Crossval *study, size_t left_out, Error *err)
 {
     Arena *arena = &study->call->arena;
     size_t count = study->suite.count;
+    size_t step = 1;
+    while (!is_other(study, (left_out + step) % count, left_out))
+        step++;
     Model model;
+    StudyRow counts = {0};
     bool ok =
-        weights_load(crossval_path(study, (left_out + 1) % count, "weights.csv"), &model, err);
-    for (size_t step = 2; ok && step < count; step++) {
+        weights_load(crossval_path(study, (left_out + step) % count, "weights.csv"), &model, err);
+    while (ok && ++step < count) {
         size_t program = (left_out + step) % count;
+        if (!is_other(study, program, left_out))
+            continue;
         progress_say("== Without %s: training on %s, %zu of %zu", study->suite.items[left_out].name,
                      study->suite.items[program].name, step, count - 1);
         const char *folder = arena_printf(arena, "from-%s", weights_digest(arena, &model));
-        uint64_t trials;
-        ok = train_program(study, program, crossval_path(study, program, folder), &model, &trials,
+        ok = train_program(study, program, crossval_path(study, program, folder), &model, &counts,
                            err);
     }
+    study->table.rows.items[left_out].recoveries += counts.recoveries;
     return ok && weights_save(crossval_path(study, left_out, CROSS_WEIGHTS), &model, err);
 }
 
@@ -133,7 +148,7 @@ bool crossval_learn(Crossval *study, Error *err)
         progress_say("== Training on %s, %zu of %zu", study->suite.items[i].name, i + 1, count);
         Model model = study->start;
         if (!train_program(study, i, crossval_path(study, i, NULL), &model,
-                           &study->table.rows.items[i].trials, err))
+                           &study->table.rows.items[i], err))
             return false;
     }
     if (!study->call->shared.paper)

@@ -3,6 +3,7 @@
 #include "cli/crossval_state.h"
 #include "cli/inputs.h"
 #include "cli/progress.h"
+#include "learner/inline/weights.h"
 #include "learner/study/rounds.h"
 #include "runner/interrupt.h"
 #include "support/file.h"
@@ -21,6 +22,7 @@ typedef struct Bench {
     Invocation call;
     HarnessOptions options;
     Harness *harness;
+    const char *zero_weights; /* With --paper. */
     const char *jars[STRATEGY_COUNT];
     Strategy twins[STRATEGY_COUNT]; /* The first strategy with the same jar; they share its runs. */
     StudyRounds rounds;
@@ -61,6 +63,8 @@ static ApplySettings settings_for(const Bench *bench, Strategy strategy)
         settings = (ApplySettings){.policy = POLICY_PASSES_ONLY};
     else if (strategy == STRATEGY_HEURISTIC)
         settings = (ApplySettings){.policy = POLICY_HEURISTIC};
+    else if (strategy == STRATEGY_FULLY_INLINED && shared->paper) /* `all` would guess guards. */
+        settings = (ApplySettings){.weights = bench->zero_weights};
     else if (strategy == STRATEGY_FULLY_INLINED)
         settings = (ApplySettings){.policy = POLICY_ALL};
     else if (strategy == STRATEGY_LEARNED_CROSS || strategy == STRATEGY_CROSS_NO_PROFILE)
@@ -200,6 +204,10 @@ static ExitStatus measure(Bench *bench)
     if (inputs_harness_options(&bench->call, bench->call.operands.items[0], &bench->options, &err))
         bench->harness = harness_open(&bench->options, &err);
     if (bench->harness == NULL)
+        return fail(bench, &err);
+    bench->zero_weights =
+        arena_printf(&bench->call.arena, "%s/zero.csv", harness_scratch(bench->harness));
+    if (bench->call.shared.paper && !weights_save(bench->zero_weights, &bench->study->start, &err))
         return fail(bench, &err);
     ExitStatus status = build_jars(bench);
     return status != STATUS_DONE || run_rounds(bench, &err) ? status : fail(bench, &err);

@@ -6,6 +6,8 @@
 #include "learner/study/suite.h"
 #include "learner/study/table.h"
 
+/* In the study's folder, which it also marks as one. */
+#define STUDY_LOCK ".study"
 /* The files in a program's folder that the strategies are built from. */
 #define CROSS_WEIGHTS "cross-weights.csv"
 #define SAME_DECISIONS "same-decisions.csv"
@@ -21,7 +23,8 @@ typedef struct Crossval {
     const CrossvalSettings *settings;
     Model start; /* Learned from no program. */
     Suite suite;
-    StudyTable table; /* A row for each program of the suite. */
+    const char **digests; /* By program: of its jar. Equal jars are left out together. */
+    StudyTable table;     /* A row for each program of the suite. */
 } Crossval;
 
 /* crossval.c */
@@ -31,6 +34,10 @@ const char *crossval_path(const Crossval *study, size_t program, const char *nam
  * command had been given them. The caller destroys its arena. */
 Invocation crossval_invocation(const Crossval *study, size_t program, const ShellWords *args,
                                void *settings);
+
+/* crossval_suite.c */
+/* Sets `suite` and `digests`, and checks what it can before hours are spent. Prints any failure. */
+ExitStatus crossval_read_suite(Crossval *study);
 
 /* crossval_learn.c */
 /* Trains each program, and then leaves each out. Writes the three files above. */

@@ -1,7 +1,7 @@
 /* `report`: writes report.html again from what a folder holds. */
 #include "cli/report.h"
 
-#include "cli/command.h"
+#include "cli/crossval_state.h"
 #include "cli/progress.h"
 #include "cli/report_parts.h"
 #include "support/file.h"
@@ -20,7 +20,7 @@ static bool compose(Arena *arena, Page *page, const char *folder, Error *err)
         return report_training(page, folder, err);
     if (holds(arena, folder, "crossval.csv"))
         return report_study(page, folder, err);
-    if (holds(arena, folder, "programs"))
+    if (holds(arena, folder, STUDY_LOCK))
         return error_set(
             err, "the study in %s has not ended; the same `crossval` command resumes it", folder);
     return error_set(

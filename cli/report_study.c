@@ -40,6 +40,10 @@ static void put_means(Page *page, const StudyTable *table)
         "intervals are for the noise of timing these programs, and say nothing of others.",
         table->rows.count, target_names[table->target],
         table->whole_program ? " --whole-program" : "", table->paper ? " --paper" : "");
+    page_put(page, STYLE_TEXT, "%s",
+             table->paper ? "No strategy has a profile."
+                          : "All strategies but the last have a profile of the program itself. "
+                            "Only the learned ones and the best trial are held to --max-growth.");
     page_open_table(page, "strategy|#speedup|#95% interval|what it is");
     for (Strategy s = STRATEGY_ORIGINAL + 1; s < STRATEGY_COUNT; s++) {
         page_open(page, BLOCK_ROW);
@@ -106,6 +110,9 @@ static void put_program(Page *page, const StudyRow *row, const TrainingRecord *r
     page_put(page, STYLE_SUMMARY, "%s", row->program);
     page_put(page, STYLE_TEXT, "%u trials, and %.0f runs of each strategy.",
              record->buffer.trials.count, (double)row->runs);
+    if (row->recoveries > 0)
+        page_put(page, STYLE_TEXT, "Weights began to diverge, and were taken back (times: %.0f).",
+                 (double)row->recoveries);
     page_open_table(page, "strategy|#speedup|#95% interval|#seconds|#bytecode, out over in");
     for (Strategy s = 0; s < STRATEGY_COUNT; s++) {
         page_open(page, BLOCK_ROW);
@@ -127,6 +134,14 @@ static void put_study(Page *page, const StudyTable *table, const TrainingRecord 
 {
     page_begin(page, "Leave-one-out study");
     put_verdict(page, table);
+    for (uint32_t i = 0; i < table->rows.count; i++) {
+        if (records[i].buffer.trials.count != table->rows.items[i].trials) {
+            page_put(page, STYLE_OTHER_NEWS,
+                     "Training has gone on since these figures; the same `crossval` command brings "
+                     "them up to date.");
+            break;
+        }
+    }
     put_means(page, table);
     page_put(page, STYLE_HEADING, "Strategies by program");
     put_bars(page, table);

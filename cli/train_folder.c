@@ -1,12 +1,11 @@
 /* The training folder: its lock, and the rule that all its trials share one set-up. */
+#include "cli/crossval_state.h"
 #include "cli/train_state.h"
 #include "learner/inline/weights.h"
 #include "runner/clock.h"
 #include "support/file.h"
 #include "support/shell.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <sha2.h>
 #include <string.h>
@@ -130,18 +129,15 @@ static bool resume(Training *training, const StoreFacts *stored, Error *err)
     return require_fact(training, stored, (StoreFact){"--timing", timing_names[*timing]}, err);
 }
 
-/* A record lock ends with this process however it ends, and no child inherits it. */
 static bool lock_folder(Training *training, Error *err)
 {
-    const char *path = train_path(training, ".lock");
-    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    training->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (training->lock >= 0 && fcntl(training->lock, F_SETLK, &lock) == 0)
-        return true;
-    if (training->lock < 0 || (errno != EAGAIN && errno != EACCES))
-        return error_set(err, "cannot lock %s: %s", path, strerror(errno));
-    return error_set(err, "another training is using %s; wait for it, or give a new folder with -o",
-                     training->settings->folder);
+    training->lock = file_lock(
+        train_path(training, ".lock"),
+        arena_printf(training->arena,
+                     "another training is using %s; wait for it, or give a new folder with -o",
+                     training->settings->folder),
+        err);
+    return training->lock >= 0;
 }
 
 bool train_open_folder(Training *training, Error *err)
@@ -149,6 +145,9 @@ bool train_open_folder(Training *training, Error *err)
     if (file_is_same(training->jar, train_path(training, "optimized.jar")))
         return error_set(err, "training would overwrite its input %s; give another folder with -o",
                          training->jar);
+    if (access(train_path(training, STUDY_LOCK), F_OK) == 0)
+        return error_set(err, "%s is the folder of a study; give another with -o",
+                         training->settings->folder);
     if (!file_make_folders(training->settings->folder, err) || !lock_folder(training, err))
         return false;
     StoreFacts stored;

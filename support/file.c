@@ -250,3 +250,18 @@ bool file_remove_tree(const char *path, Error *err)
         return fail_with_errno("remove", path, err);
     return true;
 }
+
+int file_lock(const char *path, const char *if_taken, Error *err)
+{
+    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor >= 0 && fcntl(descriptor, F_SETLK, &lock) == 0)
+        return descriptor;
+    if (descriptor >= 0 && (errno == EAGAIN || errno == EACCES))
+        error_set(err, "%s", if_taken);
+    else
+        error_set(err, "cannot lock %s: %s", path, strerror(errno));
+    if (descriptor >= 0)
+        close(descriptor);
+    return -1;
+}

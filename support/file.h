@@ -23,6 +23,9 @@ bool file_holds(const char *path, const void *data, size_t size);
 bool file_make_folders(const char *path, Error *err);
 /* Removes a file or a folder with its contents, without following links. Absence is no error. */
 bool file_remove_tree(const char *path, Error *err);
+/* Returns a descriptor that holds a lock on the file, which it creates. The lock ends with the
+ * process however that ends. Returns -1 with `err` set, to `if_taken` if another process has it. */
+int file_lock(const char *path, const char *if_taken, Error *err);
 
 /* Files that belong together: none is replaced before all are written. Empty when zeroed. */
 typedef struct FileBatch {

@@ -9,12 +9,22 @@ static const double offset_spread = 0.6;
 static const double least_at_stake = 0.2;
 static const double least_deviation = 0.25;
 
-double basis_unit(const ReplayBuffer *program, double at_stake)
+double basis_at_stake(const ReplayBuffer *program, const Model *model)
+{
+    double total = 0;
+    for (size_t i = 0; i < program->sites.count; i++) {
+        const ReplaySite *site = &program->sites.items[i];
+        total += fabs(model_gain(model, site->attributes, site->heat, 0));
+    }
+    return total;
+}
+
+double basis_unit(const ReplayBuffer *program, const Model *model)
 {
     double heat = 0;
     for (size_t i = 0; i < program->sites.count; i++)
         heat += program->sites.items[i].heat * MODEL_SECONDS_PER_UNIT;
-    return heat > 0 ? fmax(least_at_stake, at_stake) / heat : 0;
+    return heat > 0 ? fmax(least_at_stake, basis_at_stake(program, model)) / heat : 0;
 }
 
 /* Weighted by the root of heat: the sites that matter count most, but no single one decides. */

@@ -23,8 +23,10 @@ typedef struct Basis {
     double means[ATTRIBUTE_COUNT], deviations[ATTRIBUTE_COUNT]; /* Of the scaled attributes. */
 } Basis;
 
-/* The unit for a program whose calls are thought to be worth `at_stake`, in log speedup. */
-double basis_unit(const ReplayBuffer *program, double at_stake);
+/* The log speedup, won or lost, that the model puts on all of a program's calls. */
+double basis_at_stake(const ReplayBuffer *program, const Model *model);
+/* The unit for a program, by what the model puts at stake there. */
+double basis_unit(const ReplayBuffer *program, const Model *model);
 /* Standardizes over the sites of these programs and no others. Each program counts alike. */
 Basis basis_create(const ReplayBuffer *const *programs, size_t count,
                    const LearnerSettings *settings, double unit);

@@ -30,21 +30,11 @@ typedef struct Fit {
     Beliefs beliefs;
 } Fit;
 
-static double at_stake(const ReplayBuffer *buffer, const Model *model)
-{
-    double total = 0;
-    for (size_t i = 0; i < buffer->sites.count; i++) {
-        const ReplaySite *site = &buffer->sites.items[i];
-        total += fabs(model_gain(model, site->attributes, site->heat, 0));
-    }
-    return total;
-}
-
 /* Forgets all that was learned, so that the next update goes over every trial again. */
 static void begin(Fit *fit, const Model *start)
 {
     fit->settings.start = *start;
-    double unit = basis_unit(fit->buffer, at_stake(fit->buffer, start));
+    double unit = basis_unit(fit->buffer, start);
     fit->basis = basis_create(&fit->buffer, 1, &fit->settings, unit);
     for (size_t i = 0; i < fit->site_count; i++) {
         const ReplaySite *site = &fit->buffer->sites.items[i];
@@ -126,7 +116,7 @@ static bool learn(Fit *fit, TrialList trials)
         fit->intercept = descend(fit, fit->surplus.count - count, count);
     fit->beliefs.model = basis_fold(&fit->basis, fit->coefficients);
     return model_is_sane(&fit->beliefs.model) &&
-           at_stake(fit->buffer, &fit->beliefs.model) <= most_at_stake;
+           basis_at_stake(fit->buffer, &fit->beliefs.model) <= most_at_stake;
 }
 
 /* From the prior and at the default rates; if even that diverges, the prior itself is left. */

@@ -30,9 +30,11 @@ Model joint_start(Target target)
     return (Model){.cost_per_byte = model_prior(target).cost_per_byte, .target = target};
 }
 
-static double unit_of(const ReplayBuffer *program)
+/* Zero weights have no size, so the prior gives it. */
+static double unit_of(const ReplayBuffer *program, Target target)
 {
-    return basis_unit(program, log(replay_best_trial(program, NULL, 0)->speedup));
+    Model prior = model_prior(target);
+    return basis_unit(program, &prior);
 }
 
 static gsl_matrix zero_matrix(Arena *arena, size_t rows, size_t columns)
@@ -41,9 +43,8 @@ static gsl_matrix zero_matrix(Arena *arena, size_t rows, size_t columns)
 }
 
 static void fill_row(const Basis *basis, const ReplayBuffer *program, const Trial *trial,
-                     size_t own, double *row)
+                     double unit, size_t own, double *row)
 {
-    double unit = unit_of(program);
     double *shared = &row[own];
     shared[BASIS_COLUMNS] = log(trial->speedup);
     for (size_t i = 0; i < program->sites.count; i++) {
@@ -70,11 +71,12 @@ static void fill_row(const Basis *basis, const ReplayBuffer *program, const Tria
 static gsl_matrix centred_rows(Arena *arena, const Basis *basis, const ReplayBuffer *program,
                                size_t count, size_t own)
 {
+    double unit = unit_of(program, basis->start.target);
     gsl_matrix rows = zero_matrix(arena, count, own + SHARED);
     for (size_t i = program->trials.count, filled = 0; filled < count;) {
         const Trial *trial = program->trials.items[--i];
         if (trial->failure == NULL)
-            fill_row(basis, program, trial, own, gsl_matrix_ptr(&rows, filled++, 0));
+            fill_row(basis, program, trial, unit, own, gsl_matrix_ptr(&rows, filled++, 0));
     }
     for (size_t j = 0; j < rows.size2; j++) {
         gsl_vector column = gsl_matrix_column(&rows, j).vector;
@@ -132,7 +134,7 @@ static bool fit_programs(const ReplayBuffer *const *programs, size_t count,
 {
     double log_unit = 0;
     for (size_t i = 0; i < count; i++)
-        log_unit += log(unit_of(programs[i])) / (double)count;
+        log_unit += log(unit_of(programs[i], settings->start.target)) / (double)count;
     Basis basis = basis_create(programs, count, settings, exp(log_unit));
     double cells[SHARED * SHARED] = {0};
     gsl_matrix total = gsl_matrix_view_array(cells, SHARED, SHARED).matrix;
@@ -157,7 +159,8 @@ bool joint_fit(const ReplayBuffer *const *programs, size_t count, const LearnerS
     VEC(const ReplayBuffer *) useful = {0};
     for (size_t i = 0; i < count; i++) {
         /* The intercept takes all of a single trial. */
-        if (joint_count_trials(programs[i], settings->window) >= 2 && unit_of(programs[i]) > 0)
+        if (joint_count_trials(programs[i], settings->window) >= 2 &&
+            unit_of(programs[i], settings->start.target) > 0)
             VEC_PUSH(&arena, useful, programs[i]);
     }
     /* GSL would end the process on a matrix that has overflowed. */

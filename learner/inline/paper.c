@@ -44,6 +44,7 @@ static void average_change(const Paper *paper, const uint64_t *inlined,
 static void recover(Paper *paper)
 {
     paper->beliefs.model = paper->sound;
+    paper->sound = model_paper(paper->sound.target); /* In case those diverge at once too. */
     paper->beliefs.recoveries++;
     paper->rate /= 2;
     paper->square_rate /= 2;
@@ -104,7 +105,7 @@ Learner paper_create(const ReplayBuffer *buffer, const LearnerSettings *settings
                      .rate = settings->rate,
                      .square_rate = settings->square_rate,
                      .previous_speedup = 1,
-                     .sound = model_paper(settings->start.target),
+                     .sound = settings->start,
                      .beliefs.model = settings->start};
     paper->previous = bitset_create(&paper->arena, count);
     paper->beliefs.offsets = ARENA_ARRAY(&paper->arena, double, count);

@@ -45,12 +45,17 @@ bool rounds_load(Arena *arena, const char *path, StudyRounds *rounds, Error *err
         if (!csv_property_number(&file, growth_key(arena, s), &rounds->code_growth[s], err))
             return false;
     }
+    bool has_failure = false;
     for (uint32_t i = 0; i < file.rows.count; i++) {
         StudyRound round;
         if (!read_round(&file, &file.rows.items[i], &round, err))
             return false;
         VEC_PUSH(arena, rounds->list, round);
+        for (Strategy s = 0; s < STRATEGY_COUNT; s++)
+            has_failure = has_failure || isnan(round.seconds[s]);
     }
+    if (has_failure)
+        rounds->list.count = 0;
     return true;
 }
 

@@ -13,7 +13,8 @@ typedef struct StudyRounds {
     VEC(StudyRound) list;
 } StudyRounds;
 
-/* Adds the file's rounds to `rounds`, unless it is absent or has other `inputs`. */
+/* Gives empty `rounds` those of the file, unless it is absent, has other `inputs` or holds a
+ * failure. */
 bool rounds_load(Arena *arena, const char *path, StudyRounds *rounds, Error *err);
 bool rounds_save(const char *path, const StudyRounds *rounds, Error *err);
 /* Sets the row's cells and runs from the rounds, of which there are at least two. */

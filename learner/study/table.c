@@ -56,7 +56,8 @@ static bool read_row(const CsvFile *file, const CsvRow *fields, const char *cons
             return csv_fail(file, fields->line, err, "%s must be above 0", columns[i]);
     }
     return csv_count(file, fields, csv_column(file, "trials"), &row->trials, err) &&
-           csv_count(file, fields, csv_column(file, "runs"), &row->runs, err);
+           csv_count(file, fields, csv_column(file, "runs"), &row->runs, err) &&
+           csv_count(file, fields, csv_column(file, "recoveries"), &row->recoveries, err);
 }
 
 static bool read_switch(const CsvFile *file, const char *key, bool *value, Error *err)
@@ -67,7 +68,8 @@ static bool read_switch(const CsvFile *file, const char *key, bool *value, Error
 
 bool study_load(Arena *arena, const char *path, StudyTable *table, Error *err)
 {
-    const char *columns[FIGURE_COLUMNS + 4] = {[FIGURE_COLUMNS] = "program", "trials", "runs"};
+    const char *columns[FIGURE_COLUMNS + 5] = {
+        [FIGURE_COLUMNS] = "program", "trials", "runs", "recoveries"};
     for (size_t i = 0; i < FIGURE_COLUMNS; i++)
         columns[i] = column_name(arena, i);
     *table = (StudyTable){0};
@@ -106,6 +108,7 @@ bool study_save(const char *path, const StudyTable *table, Error *err)
         csv_put_text(&writer, column_name(&arena, i));
     csv_put_text(&writer, "trials");
     csv_put_text(&writer, "runs");
+    csv_put_text(&writer, "recoveries");
     csv_end_row(&writer);
     for (uint32_t i = 0; i < table->rows.count; i++) {
         StudyRow row = table->rows.items[i];
@@ -114,6 +117,7 @@ bool study_save(const char *path, const StudyTable *table, Error *err)
             csv_put_number(&writer, round(*figure_of(&row, k) * 1e5) / 1e5);
         csv_put_count(&writer, row.trials);
         csv_put_count(&writer, row.runs);
+        csv_put_count(&writer, row.recoveries);
         csv_end_row(&writer);
     }
     arena_destroy(&arena);

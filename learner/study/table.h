@@ -29,6 +29,7 @@ typedef struct StudyCell {
 typedef struct StudyRow {
     const char *program;
     uint64_t trials, runs;
+    uint64_t recoveries; /* In its own training, and with --paper in those that leave it out. */
     StudyCell cells[STRATEGY_COUNT];
 } StudyRow;
 

@@ -58,8 +58,7 @@ test_a_trainings_report_leads_with_the_verdict() {
 }
 
 test_a_studys_names_stay_text() {
-    cp "$CALLS" "$ODD.jar"
-    cp "$CALLS" '=1+1.jar'
+    copy_programs "$ODD" '=1+1'
     inline-learn crossval "$ODD.jar" '=1+1.jar' --timing wall --repeats 1 --trials 2 --runs 2 -o out
     assert_no_file hit
     assert_matches out/crossval.csv "^'=1\+1,"

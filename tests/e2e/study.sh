@@ -8,13 +8,6 @@ source "$ROOT/tests/e2e/training.lib.sh"
 STUDY=(inline-learn crossval --repeats 1 --runs 2 --trials 3 --epsilon 0.5 -o out)
 WALL=(--timing wall --target interpreter --whole-program)
 
-copy_programs() {
-    local name
-    for name in "$@"; do
-        cp "$CALLS" "$name.jar"
-    done
-}
-
 test_the_table_and_what_reaches_the_left_out_program() {
     copy_programs a b c
     local study=("${STUDY[@]}" "${WALL[@]}" c.jar a.jar b.jar --java ./java)
@@ -76,6 +69,21 @@ test_a_strategy_that_fails_gets_no_figure() {
     assert_matches out/crossval.csv '^b,1,[0-9.]+,,'
     assert_matches out/crossval.csv '^a,1,[0-9.]+,[0-9.]+,'
     assert_contains out/report.html 'No verdict'
+    wrap_java :
+    "${STUDY[@]}" "${WALL[@]}" a.jar b.jar --java ./java
+    assert_matches out/crossval.csv '^b,1,[0-9.]+,[0-9.]+,'
+    assert_fails 1 'the folder of a study' "${TRAIN[@]}"
+}
+
+test_equal_jars_are_left_out_together_and_more_trials_go_on() {
+    copy_programs a c
+    cp a.jar b.jar
+    assert_fails 1 'the same jar' "${STUDY[@]}" a.jar b.jar
+    "${STUDY[@]}" "${WALL[@]}" a.jar b.jar c.jar --trials 2
+    run "${STUDY[@]}" "${WALL[@]}" a.jar b.jar c.jar --time-limit 1h --json
+    assert_json stdout '[.programs[].trials] == [3, 3, 3]'
+    inline-learn fit out/programs/c -o fitted.csv
+    assert_same_file fitted.csv out/programs/a/cross-weights.csv
 }
 
 test_the_paper_trains_on_each_of_the_others_in_turn() {
@@ -134,6 +142,10 @@ test_a_bad_study_fails_before_it_trains() {
     assert_fails 2 'give no others' "${STUDY[@]}" a.jar --suite suite.csv
     assert_fails 1 'lists one program' "${STUDY[@]}" --suite suite.csv
     assert_fails 1 z.jar "${STUDY[@]}" a.jar z.jar
+    assert_fails 2 'two trials' "${STUDY[@]}" a.jar z.jar --trials 1
+    printf '%s\n' name,jar,eval_args a,a.jar,wrong "b,$CALLS," >suite.csv
+    wrap_java '[[ $jar != wrong ]] || exit 9'
+    assert_fails 1 'exit status 9' "${STUDY[@]}" --suite suite.csv --java ./java
     assert_no_file out
 }
 

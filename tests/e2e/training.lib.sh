@@ -10,6 +10,16 @@ query() {
     sqlite3 -readonly -cmd '.timeout 10000' out/experience.db "$1"
 }
 
+# copy_programs NAME...: NAME.jar for each, which differ in a comment.
+copy_programs() {
+    local name
+    for name in "$@"; do
+        cp "$CALLS" copy.zip
+        zip -qz copy.zip <<<"$name"
+        mv copy.zip "$name.jar"
+    done
+}
+
 # wrap_java LINE: makes ./java, which runs the line first. In it, $jar is the jar to be run.
 wrap_java() {
     printf '%s\n' '#!/bin/bash' 'jar=${!#}' "$1" 'exec "$JAVA_HOME/bin/java" "$@"' >java

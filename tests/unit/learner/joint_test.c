@@ -77,8 +77,8 @@ Test(joint, what_the_passes_gain_in_a_program_is_not_credited_to_sites)
     Model before = fit(PROGRAMS);
     for (uint32_t i = 0; i < 30; i++) {
         Trial *trial = (Trial *)buffers[0]->trials.items[i];
-        trial->speedup *= 0.7;
-        trial->predicted *= 0.7;
+        trial->speedup *= 2;
+        trial->predicted *= 2;
     }
     Model after = fit(PROGRAMS);
     for (size_t term = 0; term < MODEL_TERM_COUNT; term++)
