@@ -228,7 +228,10 @@ static bool writes_final_illegally(const Body *body)
 Refusal legality_of_splice(const Rules *rules, const CallPlace *place, const Body *body,
                            SplicePlan *plan)
 {
-    *plan = (SplicePlan){.body = body, .guard = place->guard};
+    *plan = (SplicePlan){.body = body,
+                         .guard = place->guard,
+                         .changes_jar = program_owner(rules->program, body->method)->jar_index !=
+                                        program_owner(rules->program, place->host)->jar_index};
     if (body->rounds && is_strict(body->method) && !is_strict(place->host))
         return REFUSAL_STRICTFP;
     if (writes_final_illegally(body))

@@ -92,6 +92,8 @@ static void adopt(Splice *work, IrValue *value, const IrValue *original)
     const Body *body = work->plan->body;
     value->line = position_of(work, value);
     value->flags &= (uint8_t) ~(IR_HELD | IR_RELEASED);
+    if (work->plan->changes_jar)
+        value->flags &= (uint8_t)~IR_GUARD;
     if (value->op == IR_PARAM) {
         bool is_receiver = value->bits == 0 && work->receiver != NULL;
         ir_make_copy(work->function, value,

@@ -13,6 +13,7 @@ typedef struct SplicePlan {
     const Guard *guard;          /* That the receiver has passed, or NULL. */
     Symbol cast;                 /* What the body needs its receiver cast to, or NULL. */
     bool locks;
+    bool changes_jar; /* The classes of the body's guards may then be absent where it is not run. */
 } SplicePlan;
 
 /* The copied values that are calls. */

@@ -183,7 +183,9 @@ static bool keeps_its_supertypes(const ProgramClass *type)
 static void finish_linking(ProgramLoader *loader, ProgramClass *type)
 {
     const ClassFile *file = type->file;
-    type->complete = file->super_name != NULL || file->name == loader->object_name;
+    /* Only the JDK's loaders may define a class under java/. */
+    type->complete = (file->super_name != NULL || file->name == loader->object_name) &&
+                     (type->origin == ORIGIN_JDK || !word_starts_with(file->name, "java/"));
     type->self_contained =
         type->complete && keeps_its_supertypes(type) &&
         (type->origin == ORIGIN_INPUT || image_is_in_base(loader->image, file->name));
