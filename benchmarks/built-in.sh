@@ -10,6 +10,7 @@ source benchmarks/rounds.lib.sh
 use_target "${1-}"
 REAL_PROGRAMS+="$(further fitted)$(further held-out)"
 ROUNDS=${ROUNDS:-40}
+check_rounds "$ROUNDS"
 SETTINGS=$ROUNDS
 COLUMNS_MEASURED=held_out,mode,status,rounds,speedup,low,high,code_growth
 

@@ -23,6 +23,14 @@ named_classes() {
         <(unzip -p "$1" | grep -aoE '(org|com)(\.[A-Za-z0-9_$]+)+' | sort -u)
 }
 
+# attempt OUT.jar JVM_ARGUMENT...: leaves its time in OUT.jar.seconds, in place of an earlier attempt's.
+attempt() {
+    local start=$EPOCHREALTIME status=0
+    timeout --foreground "$PEER_TIMEOUT" "$JAVA" "${@:2}" || status=$?
+    awk "BEGIN { print $EPOCHREALTIME - $start }" >"$1.seconds"
+    return "$status"
+}
+
 # run_proguard MAIN_CLASS IN.jar OUT.jar
 run_proguard() {
     {
@@ -33,43 +41,49 @@ run_proguard() {
             sed 's/.*/-keep class & { <init>(...); static void init(...); }/'
         cat benchmarks/peers/proguard.pro
     } >"$3.pro"
-    timeout "$PEER_TIMEOUT" "$JAVA" -cp "$(peer_class_path proguard)" proguard.ProGuard "@$3.pro"
+    attempt "$3" -cp "$(peer_class_path proguard)" proguard.ProGuard "@$3.pro"
 }
 
-# soot_classes MAIN_CLASS IN.jar FOLDER OPTION...
+# soot_classes MAIN_CLASS IN.jar OUT.jar OPTION...: writes the folder OUT.jar.classes.
 soot_classes() {
-    rm -rf "$3"
-    timeout "$PEER_TIMEOUT" "$JAVA" -Xmx8g -Xss64m -cp "$(peer_class_path soot)" soot.Main \
+    rm -rf "$3.classes"
+    attempt "$3" -Xmx8g -Xss64m -cp "$(peer_class_path soot)" soot.Main \
         -prepend-classpath -process-dir "$2" -main-class "$1" -allow-phantom-refs \
-        -whole-optimize -p wjop.smb enabled:true "${@:4}" -java-version 11 -output-dir "$3"
+        -whole-optimize -p wjop.smb enabled:true "${@:4}" -java-version 11 -output-dir "$3.classes"
 }
 
 # run_soot MAIN_CLASS IN.jar OUT.jar: it writes classes only, so they replace those in a copy.
 # Its inliner can crash on a method that the call graph did not reach, so a second try reaches all.
 run_soot() {
-    soot_classes "$1" "$2" "$3.classes" ||
-        soot_classes "$1" "$2" "$3.classes" -p cg all-reachable:true || return
+    soot_classes "$@" || soot_classes "$@" -p cg all-reachable:true || return
     cp "$2" "$3"
     (cd "$3.classes" && zip -qr "../$(basename "$3")" .)
 }
 
-# run_peer PEER PROGRAM IN.jar OUT.jar: fails if the peer does, and leaves its messages in OUT.jar.log.
-run_peer() {
-    rm -f "$4"
-    "run_$1" "$(about "$2" driver)" "$3" "$4" >"$4.log" 2>&1 && [[ -s $4 ]]
+# Changes with the peers' versions and options.
+peers_digest() {
+    cat benchmarks/peers.lib.sh benchmarks/peers/* | digest
+}
+
+# peer_folder PEER PROGRAM IN.jar: where its output is kept, since it takes minutes and does not depend
+# on our binary.
+peer_folder() {
+    echo "${SCRATCH:-results/bench}/peers/$1-$2-$(describe_jvm | cat - "$3" benchmarks/peers.lib.sh benchmarks/peers/"$1".* | digest)"
 }
 
 # peer_jar PEER PROGRAM IN.jar: prints the path of its output, which does not exist if it failed.
-# The outputs are kept, since they take minutes and do not depend on our binary.
+# AGAIN repeats a failure, which may have been the machine's.
 peer_jar() {
-    local folder
-    folder=${SCRATCH:-results/bench}/peers/$1-$2-$(cat "$3" benchmarks/peers.lib.sh benchmarks/peers/"$1".* | digest)
-    if [[ ! -f $folder/finished ]]; then
-        echo "Running $1 on $2; its log is $folder/$2.jar.log" >&2
+    local folder jar
+    folder=$(peer_folder "$@")
+    jar=$folder/$2.jar
+    if [[ ! -f $folder/finished || (-n ${AGAIN-} && ! -f $jar) ]]; then
+        echo "Running $1 on $2; its log is $jar.log" >&2
+        rm -rf "$folder"
         mkdir -p "$folder"
         peer_class_path "$1" >/dev/null
-        run_peer "$1" "$2" "$3" "$folder/$2.jar" || rm -f "$folder/$2.jar"
+        "run_$1" "$(about "$2" driver)" "$3" "$jar" >"$jar.log" 2>&1 || rm -f "$jar"
         touch "$folder/finished"
     fi
-    echo "$folder/$2.jar"
+    echo "$jar"
 }

@@ -1,6 +1,11 @@
 # shellcheck shell=bash
 # Timing several jars of one program by the wall, in rounds. Needs measure.lib.sh.
 
+# check_rounds COUNT: the series in `summarize` is good to 0.01 from five rounds on.
+check_rounds() {
+    (($1 >= 5)) || { echo 'An interval takes at least five rounds.' >&2 && exit 2; }
+}
+
 # use_target TARGET: sets how the JVM runs, and gives the target a table of its own.
 use_target() {
     TARGET=$1 ARGUMENT=jit_argument
@@ -23,7 +28,7 @@ training_argument() {
 # run_once PROGRAM FOLDER SUBJECT ARGUMENT: prints its seconds, and fails unless it prints the same.
 run_once() {
     local start=$EPOCHREALTIME end
-    timeout 600 "$JAVA" "${FLAGS[@]}" -jar "$2/$3/$1.jar" "$4" >"$2/$3/$4.out" 2>"$2/$3/$4.err" || return
+    timeout --foreground 600 "$JAVA" "${FLAGS[@]}" -jar "$2/$3/$1.jar" "$4" >"$2/$3/$4.out" 2>"$2/$3/$4.err" || return
     end=$EPOCHREALTIME
     cmp -s "$2/original/$4.out" "$2/$3/$4.out" && awk "BEGIN { printf \"%.6f\n\", $end - $start }"
 }
@@ -37,6 +42,10 @@ time_rounds() {
         line=
         for subject in $(shuf -e "${@:5}"); do
             seconds=$(run_once "$1" "$2" "$subject" "$3") || seconds=failed
+            if [[ $subject == original && $seconds == failed ]]; then
+                echo "The original failed or printed something else; see $2/original." >&2
+                exit 1
+            fi
             line+=" $subject $seconds"
         done
         echo "$line" >>"$times"
@@ -44,11 +53,10 @@ time_rounds() {
 }
 
 # summarize TIMES SUBJECT: status, rounds, and the mean of the rounds' log ratios with its 95% interval.
-# The series for Student's quantile is good to 0.01 from five rounds on.
 summarize() {
     awk -v subject="$2" '
         { for (i = 1; i < NF; i += 2) seconds[$i] = $(i + 1) }
-        seconds[subject] == "failed" || seconds["original"] == "failed" { failed = 1; next }
+        seconds[subject] == "failed" { failed = 1; next }
         { ratio = log(seconds["original"] / seconds[subject]); sum += ratio; squares += ratio ^ 2 }
         END {
             if (failed) { print "wrong-output,0,,,"; exit }

@@ -19,21 +19,29 @@ use_target "$1"
 TRIALS=${TRIALS:-100}
 ROUNDS=${ROUNDS:-40}
 LONG_ROUNDS=${LONG_ROUNDS:-10}
-SETTINGS="$TRIALS $ROUNDS $LONG_ROUNDS $PEERS"
-COLUMNS_MEASURED=length,argument,subject,status,rounds,speedup,low,high,code_growth,trials_failed
+check_rounds "$ROUNDS"
+((LONG_ROUNDS == 0)) || check_rounds "$LONG_ROUNDS"
+SETTINGS="$TRIALS $ROUNDS $LONG_ROUNDS $PEERS $(peers_digest)"
+COLUMNS_MEASURED=length,argument,subject,status,rounds,speedup,low,high,code_growth,trials,trials_failed,verdict
 
 # train PROGRAM JAR FOLDER MODE: on half the work that is measured. Leaves FOLDER/MODE/PROGRAM.jar.
+# The training is kept apart, so that it serves for other rounds and peers too.
 train() {
-    local flag=() argument
+    local flag=() argument trained
     argument=$(training_argument "$1")
+    trained=$(echo "$TRIALS $argument $(describe_jvm) $(describe_machine)" | cat - "$2" | digest)
+    trained=$(dirname "$3")/trained/$1-$4-$trained
     [[ $4 == default ]] || flag=(--whole-program)
-    if [[ ! -s $3/$4.train.json ]]; then
-        inline_learn train "$2" -o "$3/$4.train" "${flag[@]}" --target "$TARGET" --trials "$TRIALS" \
-            -- "$argument" >"$3/$4.train.part"
-        mv "$3/$4.train.part" "$3/$4.train.json"
+    [[ -z ${AGAIN-} ]] || rm -rf "$trained"
+    mkdir -p "$trained" "$3/$4"
+    if [[ ! -s $trained/train.json ]]; then
+        cp "$2" "$trained"
+        inline_learn train "$trained/$1.jar" -o "$trained/train" "${flag[@]}" --target "$TARGET" \
+            --trials "$TRIALS" -- "$argument" >"$trained/train.part"
+        mv "$trained/train.part" "$trained/train.json"
     fi
-    mkdir -p "$3/$4"
-    inline_learn apply "$2" --from "$3/$4.train" -o "$3/$4/$1.jar" >"$3/$4.json"
+    cp "$trained/train.json" "$3/$4.train.json"
+    inline_learn apply "$2" --from "$trained/train" -o "$3/$4/$1.jar" >"$3/$4.json"
 }
 
 # measure_length PROGRAM FOLDER LENGTH ARGUMENT ROUNDS
@@ -52,9 +60,9 @@ measure_length() {
     done
     time_rounds "$1" "$2" "$4" "$5" "${running[@]}"
     for subject in whole-program default $PEERS; do
-        ours=,
+        ours=,,,
         [[ ! -f $2/$subject.json ]] ||
-            ours=$(cells "$2/$subject.json" '.code_bytes_out / .code_bytes_in'),$(cells "$2/$subject.train.json" .trials_failed)
+            ours=$(cells "$2/$subject.json" '.code_bytes_out / .code_bytes_in'),$(cells "$2/$subject.train.json" '.trials, .trials_failed, .verdict')
         if [[ -n ${failures[$subject]-} ]]; then
             echo "$3,$4,$subject,${failures[$subject]},0,,,,$ours"
         else
@@ -78,11 +86,19 @@ measure_one() {
         measure_length "$1" "$3" long "$(about "$1" long_argument)" "$LONG_ROUNDS"
 }
 
-if ((ROUNDS < 2 || LONG_ROUNDS == 1)); then
-    echo 'An interval takes at least two rounds.' >&2
-    exit 2
-fi
+# A jar that fails counts as 1. The interval is for the noise of timing these programs.
+# shellcheck disable=SC2016 # The variables are jq's.
+show_means() {
+    figure 'group_by([.length, .subject])[] | map(select(.status == "ok")) as $ok
+        | (($ok | map(.speedup | log) | add // 0) / length) as $mean
+        | (($ok | map(.high / .low | log / 2 | . * .) | add // 0 | sqrt) / length) as $half
+        | [.[0].length, .[0].subject, ($mean, $mean - $half, $mean + $half | exp * 1000 | round / 1000),
+            ($ok | length), length]
+        | "Geometric mean, \(.[0]) runs, \(.[1]): \(.[2]) (\(.[3]) to \(.[4])); \(.[5]) of \(.[6]) jars work"'
+}
+
 measure_all "$REAL_PROGRAMS"
+show_means
 readonly SHORT='map(select(.length == "short"))'
 readonly OURS='map(select(.subject == "whole-program" or .subject == "default"))'
 readonly MEAN='map(if .status == "ok" then .speedup | log else 0 end) | add / length | exp'
@@ -93,8 +109,13 @@ judge 'Default mode, geometric mean' "$SHORT | map(select(.subject == \"default\
 judge 'Lowest end of an interval' "$SHORT | $OURS | map(.low | numbers) | min // 0" '> 0.97'
 judge 'Largest code, out over in' "$OURS | map(.code_growth) | max" '<= 1.05'
 # shellcheck disable=SC2016 # The variable is jq's.
-judge 'Best peer over --whole-program' "$SHORT"' | group_by(.program) | map(
+readonly PEER_LEADS=$SHORT' | group_by(.program) | map(
     (map(select(.subject == "whole-program"))[0].speedup | numbers) as $ours
     | .[] | select(.status == "ok" and .subject != "whole-program" and .subject != "default")
-    | .speedup / $ours) | max // 0' '<= 1.02'
+    | .speedup / $ours)'
+if (($(figure "$PEER_LEADS | length") > 0)); then
+    judge 'Best peer over --whole-program' "$PEER_LEADS | max" '<= 1.02'
+else
+    echo 'Best peer over --whole-program: no verdict, since no peer gave a jar that works'
+fi
 finish

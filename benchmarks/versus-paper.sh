@@ -9,6 +9,7 @@ use_target c1
 REAL_PROGRAMS='h2 jsoup'
 TRIALS=${TRIALS:-100}
 ROUNDS=${ROUNDS:-40}
+check_rounds "$ROUNDS"
 SETTINGS="$TRIALS $ROUNDS"
 COLUMNS_MEASURED=learner,trials,winner,recoveries,verdict,status,rounds,speedup,low,high
 

@@ -1,8 +1,9 @@
-# Optimize as far as ProGuard can, and keep the names. peers.lib.sh adds the jars, the main
-# method, and the classes that the program names in strings.
+# Optimize for speed, and keep the names. peers.lib.sh adds the jars, the main method, and the
+# classes that the program names in strings. -mergeinterfacesaggressively is left out: it is for size.
 -dontobfuscate
 -allowaccessmodification
 -optimizationpasses 5
+-optimizeaggressively
 -keepattributes *
 
 # The libraries have optional dependencies that the benchmarks never load.

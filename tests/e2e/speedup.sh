@@ -12,8 +12,8 @@ END
     cat >tool <<'END'
 #!/bin/bash
 if [[ $1 == train ]]; then
-    echo "${@: -1}" >>"$(dirname "$5")/trained-at"
-    echo '{"trials_failed": 0}'
+    echo "${@: -1}" >>"$TRAINED_AT"
+    echo '{"trials": 100, "trials_failed": 0, "verdict": "faster"}'
 else
     [[ ${*: -1} == */${SPOIL-}/* ]] && echo other >"${@: -1}" || cp "$5" "${@: -1}"
     echo '{"code_bytes_in": 100, "code_bytes_out": 104}'
@@ -24,7 +24,8 @@ END
 
 speedup() {
     run env REFERENCE="$PWD/reference" SCRATCH="$PWD/scratch" BUILD="$PWD/build" JDK="$PWD/jdk" \
-        BINARY="$PWD/tool" PROGRAMS=xz AGAIN= PEERS= ROUNDS=6 LONG_ROUNDS=0 "$@" "$ROOT/benchmarks/speedup.sh" c1
+        BINARY="$PWD/tool" TRAINED_AT="$PWD/trained-at" PROGRAMS=xz AGAIN= PEERS= ROUNDS=6 LONG_ROUNDS=0 \
+        "$@" "$ROOT/benchmarks/speedup.sh" c1
 }
 
 test_the_interval_is_students_on_the_rounds_ratios() {
@@ -32,15 +33,38 @@ test_the_interval_is_students_on_the_rounds_ratios() {
     make_fakes
     speedup
     folder=$(echo scratch/*/speedup-c1/xz-*)
-    assert_equal '25 25' "$(xargs <"$folder/trained-at")" 'the arguments of training'
+    assert_equal '25 25' "$(xargs <trained-at)" 'the arguments of training'
     for seconds in 1 1 1 4 4 4; do
         echo " default 2 original $seconds whole-program $((seconds * 2))"
     done >"$folder/50.times"
     rm "$folder/rows.csv"
     speedup
     # The log ratios are ±ln 2, so half the interval is 2.571 ln 2 / sqrt 5 = 0.797.
-    assert_matches reference/speedup-c1.csv '^xz,real,short,50,default,ok,6,1.0000,0.45[01].,2.21[5-9].,1.04,0,'
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,default,ok,6,1.0000,0.45[01].,2.21[5-9].,1.04,100,0,faster,'
     assert_matches reference/speedup-c1.csv '^xz,real,short,50,whole-program,ok,6,0.5000,0.5000,0.5000,'
+    assert_contains stdout 'Geometric mean, short runs, default: 1 (0.451 to 2.21'
+}
+
+test_other_rounds_reuse_the_trainings_and_no_peer_is_no_verdict() {
+    make_fakes
+    speedup
+    speedup ROUNDS=5
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,default,ok,5,'
+    assert_equal '25 25' "$(xargs <trained-at)" 'the trainings'
+    assert_contains stdout 'no verdict, since no peer gave a jar that works'
+    speedup ROUNDS=4
+    assert_status 2
+}
+
+test_a_round_whose_original_fails_is_not_kept() {
+    make_fakes
+    # shellcheck disable=SC2016 # For the made-up JVM to expand.
+    echo '[[ ${*: -2:1} != */original/* ]] || { echo >>"$0.runs"; (($(wc -l <"$0.runs") != 3)); }' >>jdk/bin/java
+    speedup
+    assert_status 1
+    assert_contains stderr 'The original failed'
+    speedup
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,default,ok,6,'
 }
 
 test_a_jar_that_prints_something_else_gets_no_figure() {
