@@ -6,13 +6,18 @@
 #include "optimizer/passes/memory.h"
 #include "optimizer/passes/nonnull.h"
 
+enum {
+    BOUND_DEPTH = 4
+};
+
 typedef struct Hoister {
     PassContext *context;
     IrLoop *loop;
     const NonNull *nonnull;
-    uint32_t number; /* Of the loop, which keys the tables. */
-    Table written;   /* Places. */
-    Table flags;     /* Values that decide an exit which does not count. */
+    uint32_t number;  /* Of the loop, which keys the tables. */
+    Table written;    /* Places. */
+    Table flags;      /* Values that decide an exit which does not count. */
+    bool flags_merge; /* One is a phi, so the loop's other branches decide the exit too. */
     bool may_move_reads;
     IrValue *position; /* Where values go; NULL until the first does. */
 } Hoister;
@@ -33,23 +38,48 @@ static bool runs_every_turn(const IrLoop *loop, const IrBlock *block)
     return true;
 }
 
-static bool is_step_of(const IrValue *value, const IrValue *phi)
+/* Only an odd step is sure to meet the bound. */
+static bool is_step_of(const IrValue *value, const IrValue *phi, bool must_meet)
 {
     return (value->op == IR_ADD || value->op == IR_SUB) && ir_arg(value, 0) == phi &&
-           ir_arg(value, 1)->op == IR_CONST && ir_arg(value, 1)->bits != 0;
+           ir_arg(value, 1)->op == IR_CONST && ir_arg(value, 1)->bits != 0 &&
+           (!must_meet || ir_arg(value, 1)->bits % 2 != 0);
 }
 
 /* Whether `value` is an int that every turn steps, before or after the step. */
-static bool is_counter(const IrLoop *loop, const IrValue *value)
+static bool is_counter(const IrLoop *loop, const IrValue *value, bool must_meet)
 {
     const IrValue *phi = value->op == IR_ADD || value->op == IR_SUB ? ir_arg(value, 0) : value;
     if (phi->op != IR_PHI || phi->block != loop->header || phi->type != IR_INT)
         return false;
     for (uint32_t i = 0; i < phi->args.count; i++)
         if (ir_loop_contains(loop, loop->header->preds.items[i].block) &&
-            !is_step_of(ir_arg(phi, i), phi))
+            !is_step_of(ir_arg(phi, i), phi, must_meet))
             return false;
     return true;
+}
+
+/* Whether no branch of the loop has a say in `value`. */
+static bool is_bound(const IrLoop *loop, const IrValue *value, int depth)
+{
+    if (is_invariant(loop, value) || is_counter(loop, value, false))
+        return true;
+    if (value->op == IR_PHI || depth == 0)
+        return false;
+    for (uint32_t i = 0; i < value->args.count; i++)
+        if (!is_bound(loop, ir_arg(value, i), depth - 1))
+            return false;
+    return true;
+}
+
+static bool counts(const IrLoop *loop, const IrValue *test)
+{
+    bool must_meet = test->detail == IR_EQ || test->detail == IR_NE;
+    for (uint32_t side = 0; test->op == IR_IF && side < 2; side++)
+        if (is_counter(loop, ir_arg(test, side), must_meet) &&
+            is_bound(loop, ir_arg(test, 1 - side), BOUND_DEPTH))
+            return true;
+    return false;
 }
 
 static void mark_flags(Hoister *hoister, IrValue *exit)
@@ -59,6 +89,7 @@ static void mark_flags(Hoister *hoister, IrValue *exit)
     VEC_PUSH(arena, pending, exit);
     while (pending.count > 0) {
         const IrValue *value = pending.items[--pending.count];
+        hoister->flags_merge |= value->op == IR_PHI && !is_counter(hoister->loop, value, false);
         for (uint32_t i = 0; i < value->args.count; i++) {
             TableKey key = TABLE_KEY(ir_arg(value, i), hoister->number);
             if (!ir_loop_contains(hoister->loop, ir_arg(value, i)->block) ||
@@ -79,12 +110,13 @@ static bool may_leave(const IrLoop *loop, const IrBlock *block)
 }
 
 /* The memory model would let a read leave any loop. But programs do wait for a plain field, and
- * under the interpreter or C1 that works. So the loop must end by counting, and a flag stays. */
+ * in the interpreter that works. So the loop must end by counting, and a flag stays. */
 static void study_loop(Hoister *hoister)
 {
     const IrLoop *loop = hoister->loop;
     bool is_counted = false;
     bool has_barrier = false;
+    hoister->flags_merge = false;
     for (uint32_t i = 0; i < loop->count && !has_barrier; i++) {
         const IrBlock *block = loop->blocks[i];
         IR_EACH_VALUE (value, block) {
@@ -97,12 +129,14 @@ static void study_loop(Hoister *hoister)
         IrValue *test = block->last;
         if (!may_leave(loop, block))
             continue;
-        if (test->op == IR_IF &&
-            (is_counter(loop, ir_arg(test, 0)) || is_counter(loop, ir_arg(test, 1))))
+        if (counts(loop, test))
             is_counted |= runs_every_turn(loop, block);
         else
             mark_flags(hoister, test);
     }
+    for (uint32_t i = 0; i < loop->count && hoister->flags_merge; i++)
+        if (!may_leave(loop, loop->blocks[i]))
+            mark_flags(hoister, loop->blocks[i]->last);
     hoister->may_move_reads = is_counted && !has_barrier;
 }
 
