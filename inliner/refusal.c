@@ -28,10 +28,10 @@ const char *refusal_remedy(Refusal refusal)
         [REFUSAL_STRICTFP] = "Make both methods strictfp, or compile for Java 17.",
         [REFUSAL_STACK_INSPECTION] = "Move the code that reads the stack further from this call.",
         [REFUSAL_CALLER_SENSITIVE] = "Move the lookup or reflection out of the callee.",
-        [REFUSAL_CLASS_INIT] = "Give the callee's class a static field that the caller can read, "
-                               "or no static initializer.",
-        [REFUSAL_ACCESS] = "Open what the callee uses to the caller's class. Annotated and "
-                           "reflected members are never widened.",
+        [REFUSAL_CLASS_INIT] = ("Give the callee's class a static field that the caller can read, "
+                                "or no static initializer."),
+        [REFUSAL_ACCESS] = ("Open what the callee uses to the caller's class. Annotated and "
+                            "reflected members are never widened."),
         [REFUSAL_SUPER_CALL] = "Move the super call out of the callee.",
         [REFUSAL_FINAL_WRITE] = "Nothing: only its own class may write a final field.",
         [REFUSAL_DYNAMIC] = "Move the lambda or string concatenation into a method of its own.",

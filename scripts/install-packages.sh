@@ -26,7 +26,9 @@ needs() {
         echo 'gnuplot-nox command gnuplot'
         ;;
     further)
-        awk -F, 'NR > 1 { split($4, jars, " "); print $3, "jar", jars[1] }' benchmarks/further.csv
+        # A row has a package for each of its jars.
+        awk -F, 'NR > 1 { split($3, packages, " ")
+            for (i = split($4, jars, " "); i > 0; i--) print packages[i], "jar", jars[i] }' benchmarks/further.csv
         ;;
     test)
         echo 'chromium command chromium'

@@ -7,7 +7,7 @@
 #include "optimizer/passes/nonnull.h"
 
 enum {
-    BOUND_DEPTH = 4
+    MOST_BOUND_PARTS = 16
 };
 
 typedef struct Hoister {
@@ -60,15 +60,18 @@ static bool is_counter(const IrLoop *loop, const IrValue *value, bool must_meet)
 }
 
 /* Whether no branch of the loop has a say in `value`. */
-static bool is_bound(const IrLoop *loop, const IrValue *value, int depth)
+static bool is_bound(const IrLoop *loop, const IrValue *value)
 {
-    if (is_invariant(loop, value) || is_counter(loop, value, false))
-        return true;
-    if (value->op == IR_PHI || depth == 0)
-        return false;
-    for (uint32_t i = 0; i < value->args.count; i++)
-        if (!is_bound(loop, ir_arg(value, i), depth - 1))
+    const IrValue *parts[MOST_BOUND_PARTS] = {value};
+    for (uint32_t next = 0, count = 1; next < count; next++) {
+        const IrValue *part = parts[next];
+        if (is_invariant(loop, part) || is_counter(loop, part, false))
+            continue;
+        if (part->op == IR_PHI || count + part->args.count > MOST_BOUND_PARTS)
             return false;
+        for (uint32_t i = 0; i < part->args.count; i++)
+            parts[count++] = ir_arg(part, i);
+    }
     return true;
 }
 
@@ -77,7 +80,7 @@ static bool counts(const IrLoop *loop, const IrValue *test)
     bool must_meet = test->detail == IR_EQ || test->detail == IR_NE;
     for (uint32_t side = 0; test->op == IR_IF && side < 2; side++)
         if (is_counter(loop, ir_arg(test, side), must_meet) &&
-            is_bound(loop, ir_arg(test, 1 - side), BOUND_DEPTH))
+            is_bound(loop, ir_arg(test, 1 - side)))
             return true;
     return false;
 }

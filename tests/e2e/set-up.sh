@@ -12,6 +12,7 @@ make_system() {
     while read -r jar; do
         [[ $jar == xz.jar ]] || touch "libraries/$jar"
     done < <(awk -F, 'NR > 1 { print $4 }' "$ROOT/benchmarks/workloads.csv")
+    mock gnuplot :
     mock id "echo $1"
 }
 

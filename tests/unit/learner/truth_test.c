@@ -51,7 +51,7 @@ Test(truth, reaches_most_of_the_gain_in_a_large_program, .disabled = ARENA_RED_Z
         mean.at_100 += shares[i].at_100 / SEEDS;
         mean.at_500 += shares[i].at_500 / SEEDS;
     }
-    cr_log_warn("share of the gain: %.3f at the start, %.3f after 100 trials, %.3f after 500",
+    cr_log_info("share of the gain: %.3f at the start, %.3f after 100 trials, %.3f after 500",
                 mean.at_start, mean.at_100, mean.at_500);
     cr_expect_lt(mean.at_start, 0.2);
     cr_expect_geq(mean.at_100, 0.70);
@@ -90,7 +90,7 @@ static double confirm_many(double wall_gain)
 Test(truth, a_gain_that_the_wall_lacks_is_seldom_called_faster)
 {
     double wrong = confirm_many(1);
-    cr_log_warn("called faster with nothing to win: %.4f", wrong);
+    cr_log_info("called faster with nothing to win: %.4f", wrong);
     cr_expect_leq(wrong, 0.05);
     cr_expect_geq(confirm_many(1.05), 0.9);
 }
