@@ -12,17 +12,17 @@ JDK := $(or $(JAVA_HOME),$(patsubst %/bin/javac,%,$(realpath $(shell command -v 
 export JDK
 
 MODULES := cli plots learner runner inliner callsite-attrs optimizer support
-PROBE_JAR := $(BUILD)/probe/probe.jar
+PROBE_DIR := $(BUILD)/probe
 # Java outputs do not depend on CFLAGS, so the sanitized build shares them.
 FIXTURE_DIR ?= $(BUILD)/fixtures
 
 # Without -ffp-contract=off, folded constants and fitted weights would vary with the processor.
 FLAGS := -std=c11 -D_GNU_SOURCE -I. -pthread -Wall -Wextra -Werror -ffp-contract=off
-PROBE_FLAGS := -DPROBE_JAR='"$(PROBE_JAR)"'
+PROBE_FLAGS := -DPROBE_DIR='"$(PROBE_DIR)"'
 TEST_FLAGS := -DFIXTURE_DIR='"$(FIXTURE_DIR)"' -DTEST_JAVA_HOME='"$(JDK)"'
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all \
 	-fsanitize=address,undefined,float-cast-overflow
-LDLIBS := -lgsl -lgslcblas -lcsv -lsqlite3 -ldeflate -lmd -lm -pthread
+LDLIBS := -llinear -lgsl -lgslcblas -lcsv -lsqlite3 -ldeflate -lmd -lm -pthread
 
 # $(call files,FOLDERS,PATTERN): the matching files, in an order that never varies.
 files = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -type f -name '$2')))
@@ -30,7 +30,7 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$1)
 # $(call jars,PARENT,OUTPUT): a jar in OUTPUT for each folder in PARENT.
 jars = $(patsubst $1/%/,$2/%.jar,$(filter %/,$(wildcard $1/*/)))
 
-SOURCES := $(filter-out cli/main.c,$(call files,$(MODULES),*.c))
+SOURCES := $(filter-out cli/main.c runner/probe/native/%,$(call files,$(MODULES),*.c))
 UNIT_TESTS := $(call files,$(UNIT),*_test.c)
 UNIT_HELPERS := $(filter-out %_test.c,$(call files,tests/unit,*.c))
 C_FILES := $(call files,$(MODULES) benchmarks tests,*.[ch])
@@ -81,12 +81,21 @@ $(BUILD)/%.o: %.c $(BUILD)/flags.list
 
 $(BUILD)/runner/probe/embedded.o: FLAGS += $(PROBE_FLAGS)
 # Link-time optimization, which a packager may ask for, does not see what assembly defines.
-$(BUILD)/runner/probe/embedded.o: override CFLAGS += -fno-lto
-$(BUILD)/runner/probe/embedded.o: $(PROBE_JAR)
+$(call objects,$(filter %/embedded.c,$(SOURCES))): override CFLAGS += -fno-lto
+$(BUILD)/runner/probe/embedded.o: $(addprefix $(PROBE_DIR)/,probe.jar recording.jar timer.so)
+$(BUILD)/learner/plan/embedded.o: $(wildcard results/reference/plans/*)
 
 # The probe runs inside the user's JVM, which may be as old as Java 8.
-$(PROBE_JAR): $(call files,runner/probe,*.java) scripts/build-jar.sh
+$(PROBE_DIR)/probe.jar: $(wildcard runner/probe/*.java) scripts/build-jar.sh
 	scripts/build-jar.sh $@ --release 8 $(filter %.java,$^)
+
+$(PROBE_DIR)/recording.jar: runner/probe/recording/Summarize.java scripts/build-jar.sh
+	scripts/build-jar.sh $@ --release 11 --main Summarize $<
+
+# Not with CFLAGS, since a JVM cannot load a library that needs a sanitizer.
+$(PROBE_DIR)/timer.so: runner/probe/native/timer.c runner/probe/dump.h
+	@mkdir -p $(@D)
+	$(CC) $(FLAGS) -O2 -fPIC -shared -s -o $@ $<
 
 # A list changes only when its words do, so that removing a source relinks what held it, and
 # other flags recompile everything.

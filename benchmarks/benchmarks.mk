@@ -12,7 +12,7 @@ STAND_IN_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,stand-ins))
 FURTHER_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,further))
 BENCHMARK_JARS := $(WORKLOAD_JARS) $(STAND_IN_JARS)
 MEASUREMENTS := bench-round-trip bench-inline-all bench-noise bench-interpreter bench-default \
-	bench-refusals bench-compilation bench-passes bench-shapes bench-tool-speed
+	bench-refusals bench-compilation bench-passes bench-shapes bench-tool-speed bench-prediction
 SPEEDUPS := bench-speedup-interpreter bench-speedup-c1 bench-speedup-tiered
 BENCH_TOOLS := $(BUILD)/tools/bench-tools.jar $(BUILD)/tools/stopwatch
 
@@ -56,6 +56,7 @@ bench-default: ## run one default training of 500 trials, and measure its overhe
 bench-passes: ## count the instructions that each pass saves
 bench-shapes: ## check that no shape of method takes quadratic time
 bench-tool-speed: ## time apply beside ProGuard and Soot, and a trial's rebuild
+bench-prediction: ## time the prediction of a method's plan
 $(MEASUREMENTS): bench-%: bench-programs
 	@BUILD=$(BUILD) benchmarks/$*.sh
 
@@ -73,7 +74,7 @@ bench: ## time the original, ProGuard, Soot and both of our modes on three targe
 TARGETS := interpreter c1 tiered no-inline
 STUDIES := $(addprefix results-crossval-,$(TARGETS))
 BUILT_INS := $(addprefix results-built-in-,$(TARGETS))
-.PHONY: results study-programs $(STUDIES) $(BUILT_INS) results-versus-paper results-paper
+.PHONY: results study-programs $(STUDIES) $(BUILT_INS) results-versus-paper results-paper results-plans
 
 $(STUDIES): results-crossval-%: study-programs
 	@BUILD=$(BUILD) benchmarks/crossval.sh $*
@@ -83,13 +84,14 @@ $(BUILT_INS): results-built-in-%: study-programs
 
 results-versus-paper: ## time the default learner at 100 trials beside --paper at 500
 results-paper: ## repeat the inlining paper's study on the stand-ins
-results-versus-paper results-paper: results-%: study-programs
+results-plans: ## study method plans, and train the built-in plan model
+results-versus-paper results-paper results-plans: results-%: study-programs
 	@BUILD=$(BUILD) benchmarks/$*.sh
 
 # New weights make a new binary, so whatever does not need them comes first.
 results: ## regenerate the studies' tables and figures, and the built-in weights (hours)
 	@$(MAKE) --jobs 1 --keep-going results-versus-paper results-paper $(STUDIES); first=$$?; \
-		$(MAKE) --jobs 1 --keep-going $(BUILT_INS) && exit $$first
+		$(MAKE) --jobs 1 --keep-going $(BUILT_INS) results-plans && exit $$first
 
 study-programs:
 	@scripts/install-packages.sh build benchmarks further

@@ -37,6 +37,10 @@ plain() {
     tr -d ',"' | head -n 1
 }
 
+java_home() {
+    dirname "$(dirname "$(realpath "$(command -v "$JAVA")")")"
+}
+
 describe_jvm() {
     "$JAVA" --version | sed -n '2s/ Runtime Environment//p' | plain
 }

@@ -21,7 +21,7 @@ shares() {
 
 measure_one() {
     local flag mode
-    inline_learn profile "$2" -o "$3/profile.csv" -- "$(about "$1" jit_argument)" >"$3/profile.json"
+    inline_learn profile "$2" --no-samples -o "$3/profile.csv" -- "$(about "$1" jit_argument)" >"$3/profile.json"
     for flag in '' --whole-program; do
         mode=${flag:-default}
         "$tool" sites "$2" --java "$(command -v "$JAVA")" --policy all --profile "$3/profile.csv" \

@@ -18,7 +18,7 @@ esac
 use_target "$1"
 TRIALS=${TRIALS:-100}
 ROUNDS=${ROUNDS:-40}
-LONG_ROUNDS=${LONG_ROUNDS:-10}
+LONG_ROUNDS=${LONG_ROUNDS:-6}
 check_rounds "$ROUNDS"
 ((LONG_ROUNDS == 0)) || check_rounds "$LONG_ROUNDS"
 SETTINGS="$TRIALS $ROUNDS $LONG_ROUNDS $PEERS $(peers_digest)"

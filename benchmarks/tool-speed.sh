@@ -46,9 +46,8 @@ time_peer() {
 }
 
 measure_one() {
-    local task round home apply=("$tool" apply --java "$(command -v "$JAVA")" --quiet -o "$3/out.jar")
+    local task round apply=("$tool" apply --java "$(command -v "$JAVA")" --quiet -o "$3/out.jar")
     local stopwatch=$3/stopwatch profiled=(--whole-program --target interpreter --profile "$3/profile.csv")
-    home=$(dirname "$(dirname "$(realpath "$(command -v "$JAVA")")")")
     cp "$BUILD/tools/stopwatch" "$stopwatch"
     enlarge "$2" "$3/large.jar"
     inline_learn profile "$2" --target interpreter -o "$3/profile.csv" \
@@ -60,7 +59,7 @@ measure_one() {
         "$stopwatch" run "${apply[@]}" "$2" "${profiled[@]}" >>"$3/apply-profiled.runs" 2>/dev/null
         "$stopwatch" run "${apply[@]}" "$3/large.jar" >>"$3/apply-tenfold.runs" 2>/dev/null
     done
-    "$stopwatch" rebuild "$2" "$home" "$3/profile.csv" "$ROUNDS" >"$3/rebuild.runs"
+    "$stopwatch" rebuild "$2" "$(java_home)" "$3/profile.csv" "$ROUNDS" >"$3/rebuild.runs"
     for task in recompress apply apply-profiled apply-tenfold rebuild; do
         row "$task" "$3/$task.runs"
     done

@@ -1,9 +1,18 @@
 /* `apply`: optimizes jars without running anything. */
 #include "cli/apply_output.h"
 #include "cli/progress.h"
+#include "learner/plan/jit.h"
 #include "support/json.h"
 
 #include <stdio.h>
+
+static size_t count_planned(const ApplyJob *job)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < job->plans.count; i++)
+        count += job->plans.items[i].modifier != 0;
+    return count;
+}
 
 static void print_json(const ApplyJob *job, const InlineResult *result, size_t bytes_out,
                        double seconds)
@@ -20,6 +29,7 @@ static void print_json(const ApplyJob *job, const InlineResult *result, size_t b
                   {"methods_skipped", result->skipped.count},
                   {"sites", job->input.sites->count},
                   {"sites_inlined", result->sites_inlined},
+                  {"methods_planned", count_planned(job)},
                   {"widened", result->widened},
                   {"stale_rows", job->stale_rows},
                   {"bytes_in", bytes_in},
@@ -35,6 +45,8 @@ static void print_json(const ApplyJob *job, const InlineResult *result, size_t b
     json_string(&json, "tool", INLINE_LEARN_VERSION);
     json_string(&json, "jdk", job->program->jdk_version);
     json_string(&json, "model", job->model_version);
+    if (job->has_plans)
+        json_string(&json, "plans", job->planner.digest != NULL ? job->planner.digest : "server");
     json_end_object(&json);
     json_end_object(&json);
     fputs(buffer_text(&json.text), stdout);
@@ -85,6 +97,10 @@ static bool write_output(Invocation *call, const ApplyJob *job, Error *err)
                    apply_job_seconds(job));
     else if (!call->shared.quiet)
         print_summary(settings, job);
+    if (job->has_plans && !call->shared.json && !call->shared.quiet)
+        printf("Methods with a plan of their own: %zu. The JIT follows its part if java is started "
+               "with @%s" JIT_FLAGS_SUFFIX ".\n",
+               count_planned(job), apply_output_stem(call));
     return true;
 }
 

@@ -22,6 +22,16 @@ const Option apply_options[] = {
      .help = "Weights from training, with their target. Default: a built-in prior."},
     {"profile", 0, OPTION_TEXT, FIELD(profile), "FILE",
      .help = "How often each site runs. Default: a guess from the loops around it."},
+    {"plans", 0, OPTION_TEXT, FIELD(plans), "MODEL",
+     .help = "Give each method the plan that this model predicts: a folder of `plan train`, or "
+             "`builtin`. Run the result as java @OUT.jvmargs -jar OUT."},
+    {"plan-server", 0, OPTION_TEXT, FIELD(plan_server), "DIR",
+     .help = "Ask for the plans over the named pipes in DIR; see `plan serve`."},
+    {"plan-timeout", 0, OPTION_DURATION, FIELD(plan_timeout), "T",
+     .help = "How long to wait for each of the server's answers. Default: 10s."},
+    {"runtime-dir", 0, OPTION_TEXT, FIELD(runtime_dir), "DIR",
+     .help =
+         "Where the JIT's files will be when the program runs. Default: where they are written."},
     {"mapping", 0, OPTION_TEXT, FIELD(mapping), "FILE",
      .help = "Give inlined code line numbers of its own, and write the file from which ProGuard's "
              "retrace restores its frames. Only apply writes the file."},
@@ -79,7 +89,7 @@ static bool check_usage(Invocation *call, InlinerOptions *options, Error *err)
             names = arena_printf(&call->arena, "%s, %s", names, passes_name(row));
         return error_set(err, "there is no pass '%s'; the passes are %s", name, names);
     }
-    return true;
+    return apply_plans_check_usage(call, err);
 }
 
 static bool find_training_files(Invocation *call, Error *err)
@@ -148,6 +158,8 @@ static bool read_files(Invocation *call, ApplyJob *job, Error *err)
 {
     ApplySettings *settings = call->settings;
     if ((settings->from != NULL && !find_training_files(call, err)) || !read_model(call, job, err))
+        return false;
+    if (settings->plans != NULL && !planner_load(&call->arena, settings->plans, &job->planner, err))
         return false;
     /* The paper's learner knows of no profile, and of no limit on growth. */
     bool is_paper = job->model.scale == SCALE_PAPER;
@@ -249,6 +261,8 @@ static ExitStatus build(Invocation *call, InlinerOptions *options, ApplyJob *job
     status = choose_sites(call, job, err);
     if (status != STATUS_DONE)
         return status;
+    if (!apply_plans(call, *options, job, err))
+        return STATUS_FAILED;
     job->result = inliner_build(job->input.inliner, job->priorities, err);
     if (job->result == NULL)
         return STATUS_FAILED;

@@ -4,7 +4,8 @@
 #include "cli/command.h"
 #include "learner/inline/decisions.h"
 #include "learner/inline/policy.h"
-#include "learner/profile/profile.h"
+#include "learner/plan/planner.h"
+#include "learner/plan/subjects.h"
 
 #include <time.h>
 
@@ -12,7 +13,8 @@ typedef struct ApplySettings {
     const char *output, *from, *mapping;
     Policy policy;
     const char *decisions, *weights, *profile;
-    double max_stale, max_growth;
+    const char *plans, *plan_server, *runtime_dir;
+    double max_stale, max_growth, plan_timeout;
     ArgumentList excluded_sites, disabled_passes;
     bool rewrite_all, check_ir, list_skipped;
 } ApplySettings;
@@ -30,6 +32,10 @@ typedef struct ApplyJob {
     bool keeps_input; /* Training found no gain, so the input is what to ship. */
     size_t stale_rows;
     double *priorities;
+    Planner planner; /* With --plans. */
+    bool has_plans;  /* From that, or from a server. */
+    PlanSubjects plans;
+    Modifier usual_plan; /* For the JIT, of the methods that have none. */
     const InlineResult *result;
     struct timespec start;
 } ApplyJob;
@@ -43,4 +49,10 @@ ExitStatus apply_job_run(Invocation *call, ApplyOutput *output);
 double apply_job_seconds(const ApplyJob *job);
 /* Weights bring their own target; a different --target is bad usage, which this prints. */
 ExitStatus apply_adopt_target(Invocation *call, const char *weights, const Model *model);
+
+/* apply_plans.c */
+bool apply_plans_check_usage(const Invocation *call, Error *err);
+/* Once the sites are chosen: gives each method its plan, and replaces the job's inliner, which has
+ * these options, if the plans change what it does. */
+bool apply_plans(Invocation *call, InlinerOptions options, ApplyJob *job, Error *err);
 #endif

@@ -1,6 +1,7 @@
 #include "cli/apply_output.h"
 
 #include "cli/progress.h"
+#include "learner/plan/jit.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -102,15 +103,49 @@ static bool spares_libraries(const Program *program, const char *written, Error 
            error_set(err, "writing %s would replace a library of the program", written);
 }
 
-static bool check_mapping(Invocation *call, const char *mapping, Error *err)
+/* For a file that is written beside the jars. */
+static bool check_further(Invocation *call, const char *path, Error *err)
 {
     for (uint32_t i = 0; i < call->operands.count; i++) {
         const char *input = call->operands.items[i];
-        if (!spares(&call->arena, mapping, input, err) ||
-            !spares(&call->arena, mapping, output_path(call, input), err))
+        if (!spares(&call->arena, path, input, err) ||
+            !spares(&call->arena, path, output_path(call, input), err))
             return false;
     }
-    return spares_options(call, mapping, err);
+    return spares_options(call, path, err);
+}
+
+const char *apply_output_stem(Invocation *call)
+{
+    const char *output = ((const ApplySettings *)call->settings)->output;
+    char *stem = arena_strdup(&call->arena, call->operands.count == 1
+                                                ? output_path(call, call->operands.items[0])
+                                                : output);
+    for (size_t length = strlen(stem); length > 1 && stem[length - 1] == '/'; length--)
+        stem[length - 1] = '\0';
+    return stem;
+}
+
+static const char *const jit_suffixes[] = {JIT_FLAGS_SUFFIX, JIT_DIRECTIVES_SUFFIX,
+                                           JIT_COMMANDS_SUFFIX};
+
+static const char *jit_path(Invocation *call, size_t file)
+{
+    return arena_printf(&call->arena, "%s%s", apply_output_stem(call), jit_suffixes[file]);
+}
+
+static bool check_jit_files(Invocation *call, Error *err)
+{
+    const ApplySettings *settings = call->settings;
+    if (settings->plans == NULL && settings->plan_server == NULL)
+        return true;
+    if (file_is_same(settings->output, "/dev/stdout"))
+        return error_set(err, "plans need files beside the jar, so it cannot go to stdout");
+    for (size_t i = 0; i < COUNT_OF(jit_suffixes); i++)
+        if (!check_further(call, jit_path(call, i), err) ||
+            !spares(&call->arena, jit_path(call, i), settings->mapping, err))
+            return false;
+    return true;
 }
 
 bool apply_output_check(Invocation *call, Error *err)
@@ -131,7 +166,7 @@ bool apply_output_check(Invocation *call, Error *err)
         }
     }
     const char *mapping = ((const ApplySettings *)call->settings)->mapping;
-    return mapping == NULL || check_mapping(call, mapping, err);
+    return (mapping == NULL || check_further(call, mapping, err)) && check_jit_files(call, err);
 }
 
 static bool write_one(Invocation *call, const Jar *input, const Buffer *written, FileBatch *batch,
@@ -160,6 +195,26 @@ static bool write_mapping(const char *path, const ApplyJob *job, FileBatch *batc
     return ok;
 }
 
+/* The flags name the other two files by where they will be, so that any folder can be current. */
+static bool write_jit_files(Invocation *call, const ApplyJob *job, FileBatch *batch, Error *err)
+{
+    Arena *arena = &call->arena;
+    const char *runtime_dir = ((const ApplySettings *)call->settings)->runtime_dir;
+    const char *stem = apply_output_stem(call);
+    stem = runtime_dir == NULL ? place_of(arena, stem)
+                               : arena_printf(arena, "%s/%s", runtime_dir, last_name(stem));
+    JitFiles files = jit_compose(job->plans, job->usual_plan);
+    Buffer flags = {0};
+    const Buffer *texts[] = {&flags, &files.directives, &files.commands};
+    bool ok = jit_quote_flags(jit_flags(arena, &files, stem), &flags, err);
+    for (size_t i = 0; ok && i < COUNT_OF(texts); i++)
+        ok = file_batch_add(batch, jit_path(call, i), NULL, buffer_text(texts[i]), texts[i]->size,
+                            err);
+    buffer_free(&flags);
+    jit_free(&files);
+    return ok;
+}
+
 bool apply_output_write(Invocation *call, const ApplyJob *job, FileBatch *batch, size_t *bytes_out,
                         Error *err)
 {
@@ -175,5 +230,6 @@ bool apply_output_write(Invocation *call, const ApplyJob *job, FileBatch *batch,
         buffer_free(&written);
     }
     const char *mapping = ((const ApplySettings *)call->settings)->mapping;
-    return ok && (mapping == NULL || write_mapping(mapping, job, batch, err));
+    return ok && (mapping == NULL || write_mapping(mapping, job, batch, err)) &&
+           (!job->has_plans || write_jit_files(call, job, batch, err));
 }

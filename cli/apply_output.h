@@ -9,4 +9,6 @@ bool apply_output_check(Invocation *call, Error *err);
 /* Adds every output to `batch`, and their sizes to `*bytes_out`. */
 bool apply_output_write(Invocation *call, const ApplyJob *job, FileBatch *batch, size_t *bytes_out,
                         Error *err);
+/* What the names of the JIT's files start with. */
+const char *apply_output_stem(Invocation *call);
 #endif

@@ -19,13 +19,15 @@ typedef enum ExitStatus {
 enum {
     OPTIONS_JVM = 1 << 0,     /* --target --java --cp */
     OPTIONS_RUN = 1 << 1,     /* --main --jvm-arg --timeout, and arguments after `--` */
-    OPTIONS_TIMING = 1 << 2,  /* --timing --workers --repeats --seed */
+    OPTIONS_TIMING = 1 << 2,  /* --timing --workers --repeats */
     OPTIONS_PROGRAM = 1 << 3, /* --whole-program --exclude --strip-signatures --threads */
     OPTIONS_JSON = 1 << 4,    /* --json */
     OPTIONS_CHECK = 1 << 5,   /* --check */
     OPTIONS_SEARCH = 1 << 6,  /* --trials --time-limit --epsilon --max-growth --paper */
     OPTIONS_FIT = 1 << 7,     /* --replay-window --learning-rate --square-rate */
-    OPTIONS_WORKLOAD = OPTIONS_JVM | OPTIONS_RUN | OPTIONS_CHECK | OPTIONS_TIMING
+    OPTIONS_SEED = 1 << 8,    /* --seed */
+    OPTIONS_SAMPLES = 1 << 9, /* --no-samples */
+    OPTIONS_WORKLOAD = OPTIONS_JVM | OPTIONS_RUN | OPTIONS_CHECK | OPTIONS_TIMING | OPTIONS_SEED
 };
 
 /* Holds the defaults for options that were not given. */
@@ -44,7 +46,7 @@ typedef struct SharedOptions {
     int threads;
     int trials, replay_window;
     double time_limit, epsilon, max_growth, rate, square_rate;
-    bool paper;
+    bool paper, no_samples;
     bool json, quiet;
 } SharedOptions;
 
@@ -60,7 +62,7 @@ typedef struct Invocation {
 } Invocation;
 
 typedef struct Command {
-    const char *name;
+    const char *name;        /* One word, or two. */
     const char *operands;    /* For the usage line, such as "JAR... -o OUT". */
     const char *summary;     /* One line. */
     const char *description; /* Wrapped when printed; may be NULL. */
@@ -100,4 +102,9 @@ extern const Command bisect_command;
 extern const Command fit_command;
 extern const Command crossval_command;
 extern const Command report_command;
+extern const Command plan_collect_command;
+extern const Command plan_export_command; /* In plan_train.c. */
+extern const Command plan_train_command;
+extern const Command plan_serve_command;
+extern const Command plan_crossval_command;
 #endif

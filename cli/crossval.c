@@ -12,13 +12,9 @@
 
 #define FIELD(name) offsetof(CrossvalSettings, name)
 static const Option options[] = {
-    {"suite", 0, OPTION_TEXT, FIELD(suite), "FILE",
-     .help = "The programs, as a CSV with the columns name and jar, and optionally args, "
-             "eval_args, main and cp."},
+    CROSSVAL_SUITE_OPTIONS,
     {"output", 'o', OPTION_TEXT, FIELD(folder), "DIR",
      .help = "The study's folder. Default: results/crossval."},
-    {"runs", 0, OPTION_INTEGER, FIELD(runs), "N", .min = 2, .max = 100000,
-     .help = "Fresh runs of each strategy, by the wall. Default: 30."},
     {0},
 };
 
@@ -128,8 +124,7 @@ static ExitStatus conclude(const Crossval *study)
     return STATUS_DONE;
 }
 
-/* Returns the descriptor that holds its lock, or -1. */
-static int open_folder(Arena *arena, const char *folder, Error *err)
+int crossval_open_folder(Arena *arena, const char *folder, Error *err)
 {
     if (access(arena_printf(arena, "%s/experience.db", folder), F_OK) == 0)
         error_set(err, "%s is a training folder; give the study another with -o", folder);
@@ -172,7 +167,7 @@ static ExitStatus run_crossval(Invocation *call)
     if (status != STATUS_DONE)
         return status;
     Error err;
-    int lock = open_folder(&call->arena, study.settings->folder, &err);
+    int lock = crossval_open_folder(&call->arena, study.settings->folder, &err);
     if (lock < 0)
         return command_fail(&err);
     status = run_study(&study);

@@ -220,6 +220,9 @@ ExitStatus crossval_measure(Crossval *study, size_t program)
     Bench bench = {.study = study,
                    .program = program,
                    .call = crossval_invocation(study, program, &row->eval_args, NULL)};
+    double code_growth[STRATEGY_COUNT] = {0};
+    bench.rounds = (StudyRounds){
+        .names = strategy_names, .columns = STRATEGY_COUNT, .code_growth = code_growth};
     ExitStatus status = measure(&bench);
     if (status == STATUS_DONE)
         rounds_summarize(&bench.rounds, &study->table.rows.items[program]);

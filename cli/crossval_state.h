@@ -1,4 +1,4 @@
-/* One run of `crossval`, as its stages share it. */
+/* One run of `crossval`, as its stages share it. `plan crossval` uses its suite and its folder. */
 #ifndef CLI_CROSSVAL_STATE_H
 #define CLI_CROSSVAL_STATE_H
 #include "cli/command.h"
@@ -18,6 +18,16 @@ typedef struct CrossvalSettings {
     int runs;
 } CrossvalSettings;
 
+/* Rows for a command whose settings start with the above. */
+/* clang-format off */
+#define CROSSVAL_SUITE_OPTIONS \
+    {"suite", 0, OPTION_TEXT, offsetof(CrossvalSettings, suite), "FILE", \
+     .help = "The programs, as a CSV with the columns name and jar, and optionally args, " \
+             "eval_args, main and cp."}, \
+    {"runs", 0, OPTION_INTEGER, offsetof(CrossvalSettings, runs), "N", .min = 2, .max = 100000, \
+     .help = "Fresh runs of each strategy, by the wall. Default: 30."}
+/* clang-format on */
+
 typedef struct Crossval {
     Invocation *call;
     const CrossvalSettings *settings;
@@ -34,6 +44,9 @@ const char *crossval_path(const Crossval *study, size_t program, const char *nam
  * command had been given them. The caller destroys its arena. */
 Invocation crossval_invocation(const Crossval *study, size_t program, const ShellWords *args,
                                void *settings);
+
+/* Returns the descriptor that holds its lock, or -1. */
+int crossval_open_folder(Arena *arena, const char *folder, Error *err);
 
 /* crossval_suite.c */
 /* Sets `suite` and `digests`, and checks what it can before hours are spent. Prints any failure. */

@@ -25,6 +25,9 @@ static bool read_training(const char *folder, ReplayBuffer *buffer, Target *targ
     StoreFacts facts;
     if (!store_read_folder(folder, buffer, &facts, err))
         return false;
+    if (buffer->methods.count > 0)
+        return error_set(
+            err, "%s holds plans, which are for `inline-learn plan train`; leave it out", folder);
     const char *paper = store_fact(&facts, "--paper");
     if (paper != NULL && *paper != '\0')
         return error_set(err, "%s was trained with --paper, which measures no heat; leave it out",

@@ -153,6 +153,20 @@ static void add_module_flags(Arena *arena, ArgumentList *flags, const char *flag
         VEC_PUSH(arena, *flags, arena_printf(arena, "%s=%s=ALL-UNNAMED", flag, packages.items[i]));
 }
 
+static bool find_main_class(Invocation *call, const char *jar, const Manifest *manifest,
+                            const char **main_class, Error *err)
+{
+    ArgumentList declared = split_words(&call->arena, manifest->main_class);
+    *main_class = call->shared.main_class;
+    if (*main_class == NULL && declared.count > 0)
+        *main_class = declared.items[0];
+    return *main_class != NULL ||
+           error_set(err,
+                     "%s has no main class: its manifest names no Main-Class; give one with "
+                     "--main CLASS, and a driver's jar with --cp",
+                     jar);
+}
+
 bool inputs_workload(Invocation *call, const char *jar, Workload *workload, Error *err)
 {
     Arena *arena = &call->arena;
@@ -165,15 +179,9 @@ bool inputs_workload(Invocation *call, const char *jar, Workload *workload, Erro
     if (strchr(jar, ':') != NULL)
         return error_set(err, "%s: Java cannot run a jar with a colon in its path; rename it", jar);
 
-    ArgumentList declared = split_words(arena, manifest.main_class);
-    const char *main_class = shared->main_class;
-    if (main_class == NULL && declared.count > 0)
-        main_class = declared.items[0];
-    if (main_class == NULL)
-        return error_set(err,
-                         "%s has no main class: its manifest names no Main-Class; give one with "
-                         "--main CLASS, and a driver's jar with --cp",
-                         jar);
+    const char *main_class;
+    if (!find_main_class(call, jar, &manifest, &main_class, err))
+        return false;
     workload->class_path = full_class_path(call, &manifest);
     if (shared->main_class != NULL || workload->class_path != NULL || manifest.is_in_folder) {
         workload->main_class = main_class;
@@ -183,6 +191,13 @@ bool inputs_workload(Invocation *call, const char *jar, Workload *workload, Erro
     for (uint32_t i = 0; i < shared->jvm_args.count; i++)
         VEC_PUSH(arena, workload->jvm_args, shared->jvm_args.items[i]);
     return true;
+}
+
+bool inputs_main_class(Invocation *call, const char *jar, const char **main_class, Error *err)
+{
+    Manifest manifest = {0};
+    return read_manifest(call, jar, &manifest, err) &&
+           find_main_class(call, jar, &manifest, main_class, err);
 }
 
 bool inputs_harness_options(Invocation *call, const char *jar, HarnessOptions *options, Error *err)
@@ -197,6 +212,29 @@ bool inputs_harness_options(Invocation *call, const char *jar, HarnessOptions *o
                                 .seed = shared->seed,
                                 .listener = progress_listener()};
     return inputs_workload(call, jar, &options->workload, err);
+}
+
+Profile *inputs_profile(const Invocation *call, const SiteTable *sites, Harness *harness,
+                        Error *err)
+{
+    const SharedOptions *shared = &call->shared;
+    Profile *profile = NULL;
+    progress_update("Counting how often each call site runs");
+    if (profile_collect(sites, harness, shared->threads, &profile, err) != OUTCOME_OK ||
+        !(call->command->groups & OPTIONS_SAMPLES) || shared->no_samples ||
+        shared->target != TARGET_TIERED)
+        return profile;
+    progress_update("Sampling how hot each method is");
+    Outcome outcome = profile_sample(profile, harness, err);
+    if (outcome == OUTCOME_INTERRUPTED) {
+        profile_free(profile);
+        return NULL;
+    }
+    if (outcome != OUTCOME_OK)
+        progress_warn("the profile has no samples, which only method plans need; --no-samples "
+                      "leaves them out: %s",
+                      err->message);
+    return profile;
 }
 
 LearnerSettings inputs_learner_settings(const Invocation *call, Model start)

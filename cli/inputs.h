@@ -4,6 +4,7 @@
 #include "callsite-attrs/sites.h"
 #include "cli/command.h"
 #include "learner/inline/learner.h"
+#include "learner/profile/profile.h"
 
 /* Loads the operands as the input jars, against the JDK of `jvm` (see jvm_find()), and prints the
  * program's warnings. Returns NULL with `err` set. */
@@ -13,8 +14,14 @@ SiteTable *inputs_create_sites(const Invocation *call, const Program *program);
 /* Finds the JVM, and the main class of `jar` or explains that there is none. The workload can
  * run a copy of the jar in any folder: it carries the manifest's Class-Path. */
 bool inputs_workload(Invocation *call, const char *jar, Workload *workload, Error *err);
-/* The same, with the timing options, `jar` as the original, and progress_listener(). */
+/* The class whose `main` that workload starts. */
+bool inputs_main_class(Invocation *call, const char *jar, const char **main_class, Error *err);
+/* A workload, with the timing options, `jar` as the original, and progress_listener(). */
 bool inputs_harness_options(Invocation *call, const char *jar, HarnessOptions *options, Error *err);
+/* Counts calls, and samples methods if the command and the target call for it. A failure of the
+ * latter is a warning. Returns NULL with `err` set. */
+Profile *inputs_profile(const Invocation *call, const SiteTable *sites, Harness *harness,
+                        Error *err);
 /* The learner's options, and where it starts. */
 LearnerSettings inputs_learner_settings(const Invocation *call, Model start);
 /* The file's name without its folder and extension. */

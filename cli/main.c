@@ -1,6 +1,7 @@
 /* The entry point: picks the command, and turns its result into the exit status. */
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "support/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,8 +24,21 @@ static const Command *const commands[] = {
     &crossval_command,
     &report_command,
     &bisect_command,
+    /* Method plans. */
+    &plan_collect_command,
+    &plan_export_command,
+    &plan_train_command,
+    &plan_serve_command,
+    &plan_crossval_command,
     NULL,
 };
+
+static void print_commands(FILE *out, const char *prefix)
+{
+    for (const Command *const *command = commands; *command != NULL; command++)
+        if (word_starts_with((*command)->name, prefix))
+            fprintf(out, "  %-13s %s\n", (*command)->name, (*command)->summary);
+}
 
 static void print_overview(FILE *out)
 {
@@ -32,8 +46,7 @@ static void print_overview(FILE *out)
           "Makes a jar faster, by learning from timed runs which calls to inline.\n\n"
           "Commands:\n",
           out);
-    for (const Command *const *command = commands; *command != NULL; command++)
-        fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    print_commands(out, "");
     fputs("\nStart with:\n"
           "  inline-learn train app.jar -- ARGUMENTS OF THE PROGRAM\n\n"
           "'inline-learn COMMAND --help' lists a command's options; --version prints the version.\n"
@@ -60,6 +73,32 @@ static ExitStatus run_command(const Command *command, int count, char *const *wo
     return status;
 }
 
+static bool asks_for_help(const char *word)
+{
+    return words_contain("--help -h help", word);
+}
+
+/* How many of the words make up the command's name; 0 if they do not start with it. */
+static int match(const Command *command, int count, char *const *words)
+{
+    size_t length = strcspn(command->name, " ");
+    if (strlen(words[0]) != length || strncmp(words[0], command->name, length) != 0)
+        return 0;
+    if (command->name[length] == '\0')
+        return 1;
+    return count > 1 && strcmp(words[1], command->name + length + 1) == 0 ? 2 : 0;
+}
+
+static ExitStatus list_plan_commands(bool as_help)
+{
+    FILE *out = as_help ? stdout : stderr;
+    fputs(as_help ? "Usage: inline-learn plan COMMAND [OPTION...]\n\nCommands:\n"
+                  : "inline-learn: `plan` needs a second word:\n",
+          out);
+    print_commands(out, "plan ");
+    return as_help ? STATUS_DONE : STATUS_USAGE;
+}
+
 static ExitStatus dispatch(int count, char *const *words)
 {
     if (count < 1) {
@@ -67,25 +106,28 @@ static ExitStatus dispatch(int count, char *const *words)
         print_overview(stderr);
         return STATUS_USAGE;
     }
-    const char *name = words[0];
-    if (strcmp(name, "--version") == 0) {
+    if (strcmp(words[0], "--version") == 0) {
         puts("inline-learn " INLINE_LEARN_VERSION);
         return STATUS_DONE;
     }
-    bool help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0;
+    bool help = asks_for_help(words[0]);
     if (help && count == 1) {
         print_overview(stdout);
         return STATUS_DONE;
     }
-    if (help)
-        name = words[1];
-    for (const Command *const *command = commands; *command != NULL; command++)
-        if (strcmp(name, (*command)->name) == 0)
+    words += help;
+    count -= help;
+    for (const Command *const *command = commands; *command != NULL; command++) {
+        int taken = match(*command, count, words);
+        if (taken > 0)
             return help ? run_command(*command, 1, (char *[]){"--help"})
-                        : run_command(*command, count - 1, words + 1);
+                        : run_command(*command, count - taken, words + taken);
+    }
+    if (strcmp(words[0], "plan") == 0)
+        return list_plan_commands(help || (count > 1 && asks_for_help(words[1])));
     Error err;
-    error_set(&err, "unknown command '%s'%s", name,
-              name[0] == '-' ? "; options go after the command" : "");
+    error_set(&err, "unknown command '%s'%s", words[0],
+              words[0][0] == '-' ? "; options go after the command" : "");
     fprintf(stderr, "inline-learn: %s\nSee 'inline-learn --help'.\n", err.message);
     return STATUS_USAGE;
 }

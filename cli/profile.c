@@ -54,17 +54,15 @@ static void report(const Invocation *call, const Profile *profile, const char *o
                progress_duration(profile->seconds).text, output);
 }
 
-static Profile *collect(const HarnessOptions *harness_options, const SiteTable *table, int threads,
-                        Error *err)
+static Profile *collect(const HarnessOptions *harness_options, const SiteTable *table,
+                        const Invocation *call, Error *err)
 {
     Harness *harness = harness_open(harness_options, err);
     if (harness == NULL)
         return NULL;
     Profile *profile = NULL;
-    if (harness_prepare(harness, err) == OUTCOME_OK) {
-        progress_update("Counting calls");
-        profile_collect(table, harness, threads, &profile, err);
-    }
+    if (harness_prepare(harness, err) == OUTCOME_OK)
+        profile = inputs_profile(call, table, harness, err);
     harness_close(harness);
     return profile;
 }
@@ -88,7 +86,7 @@ static ExitStatus run_profile(Invocation *call)
     if (program == NULL)
         return command_fail(&err);
     SiteTable *table = sites_create(program, call->shared.whole_program, call->shared.threads);
-    Profile *profile = collect(&harness_options, table, call->shared.threads, &err);
+    Profile *profile = collect(&harness_options, table, call, &err);
     bool done = profile != NULL && profile_write(profile, settings->output, &err);
     if (done)
         report(call, profile, settings->output);
@@ -103,11 +101,13 @@ const Command profile_command = {
     .operands = "JAR -o F",
     .summary = "Record how often each call site and method runs",
     .description = "Times the program as it is, then runs it once with counters, and writes a CSV "
-                   "file of counts, receiver classes and calls per second for --profile.",
+                   "file of counts, receiver classes and calls per second for --profile. Further "
+                   "runs sample how hot each method is.",
     .example = "inline-learn profile app.jar -o profile.csv -- input.txt",
     .min_operands = 1,
     .max_operands = 1,
-    .groups = OPTIONS_JVM | OPTIONS_RUN | OPTIONS_CHECK | OPTIONS_PROGRAM | OPTIONS_JSON,
+    .groups = OPTIONS_JVM | OPTIONS_RUN | OPTIONS_CHECK | OPTIONS_SAMPLES | OPTIONS_PROGRAM |
+              OPTIONS_JSON,
     .options = options,
     .settings_size = sizeof(ProfileSettings),
     .run = run_profile,

@@ -4,6 +4,7 @@
 #include "cli/crossval_state.h"
 #include "cli/progress.h"
 #include "cli/report_parts.h"
+#include "learner/study/plan_table.h"
 #include "support/file.h"
 
 #include <stdio.h>
@@ -20,6 +21,8 @@ static bool compose(Arena *arena, Page *page, const char *folder, Error *err)
         return report_training(page, folder, err);
     if (holds(arena, folder, "crossval.csv"))
         return report_study(page, folder, err);
+    if (holds(arena, folder, PLAN_TABLE_NAME))
+        return report_plans(page, folder, err);
     if (holds(arena, folder, STUDY_LOCK))
         return error_set(
             err, "the study in %s has not ended; the same `crossval` command resumes it", folder);

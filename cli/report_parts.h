@@ -17,9 +17,10 @@ typedef struct TrainingRecord {
     SiteOutcomes outcomes; /* Empty until the training has ended. */
 } TrainingRecord;
 
-/* report_training.c and report_study.c: the whole page. */
+/* Each is a whole page, in the file of its name. */
 bool report_training(Page *page, const char *folder, Error *err);
 bool report_study(Page *page, const char *folder, Error *err);
+bool report_plans(Page *page, const char *folder, Error *err);
 
 /* report_trials.c */
 bool report_load_record(const char *folder, TrainingRecord *record, Error *err);

@@ -18,6 +18,11 @@ bool report_load_record(const char *folder, TrainingRecord *record, Error *err)
     Arena *arena = &record->buffer.arena;
     if (!store_read_folder(folder, &record->buffer, &record->facts, err))
         return false;
+    if (record->buffer.methods.count > 0)
+        return error_set(err,
+                         "%s is the folder of a `plan collect`, which has no report; `plan export` "
+                         "writes its records",
+                         folder);
     const char *paper = store_fact(&record->facts, "--paper");
     record->is_paper = paper != NULL && *paper != '\0';
     const char *path = arena_printf(arena, "%s/outcomes.csv", folder);

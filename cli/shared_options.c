@@ -71,6 +71,17 @@ static const Option timing_options[] = {
     {"repeats", 0, OPTION_INTEGER, FIELD(repeats), .value = "N", .min = 1,
      .max = HARNESS_MAX_REPEATS,
      .help = "Pairs of runs whose median is one measurement. Default: 3."},
+    {0},
+};
+
+static const Option sample_options[] = {
+    {"no-samples", 0, OPTION_FLAG, FIELD(no_samples),
+     .help = "Leave out the runs under the flight recorder. They are made for --target tiered, and "
+             "only method plans need them."},
+    {0},
+};
+
+static const Option seed_options[] = {
     {"seed", 0, OPTION_SEED, FIELD(seed), .value = "N",
      .help = "The seed of every random choice. Default: 1."},
     {0},
@@ -108,6 +119,8 @@ const OptionGroup shared_option_groups[] = {
     {OPTIONS_RUN, run_options},
     {OPTIONS_CHECK, check_options},
     {OPTIONS_TIMING, timing_options},
+    {OPTIONS_SEED, seed_options},
+    {OPTIONS_SAMPLES, sample_options},
     {OPTIONS_PROGRAM, program_options},
     {OPTIONS_JSON, json_options},
     {0, general_options},

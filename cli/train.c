@@ -71,7 +71,8 @@ const Command train_command = {
     .example = "inline-learn train app.jar --trials 100 -- input.txt",
     .min_operands = 1,
     .max_operands = 1,
-    .groups = OPTIONS_SEARCH | OPTIONS_FIT | OPTIONS_WORKLOAD | OPTIONS_PROGRAM | OPTIONS_JSON,
+    .groups = OPTIONS_SEARCH | OPTIONS_FIT | OPTIONS_WORKLOAD | OPTIONS_SAMPLES | OPTIONS_PROGRAM |
+              OPTIONS_JSON,
     .options = options,
     .settings_size = sizeof(TrainSettings),
     .run = run_train,

@@ -64,9 +64,7 @@ static Profile *find_profile(Training *training, bool is_saved, Error *err)
     if (is_saved) {
         profile = profile_read(training->input.sites, train_path(training, "profile.csv"), err);
     } else {
-        progress_update("Counting how often each call site runs");
-        profile_collect(training->input.sites, training->harness, training->call->shared.threads,
-                        &profile, err);
+        profile = inputs_profile(training->call, training->input.sites, training->harness, err);
     }
     size_t unmeasured = profile == NULL ? 0 : profile_summarize(profile).methods_unmeasured;
     if (unmeasured > 0)

@@ -9,7 +9,8 @@ typedef struct Inliner Inliner;
 
 typedef struct InlinerOptions {
     PassSet disabled_passes;
-    bool rewrite_all;  /* Use the lowered code even where nothing is gained. */
+    const PassSet *disabled_by_method; /* Further ones, by ClassMember.id; may be NULL. */
+    bool rewrite_all;                  /* Use the lowered code even where nothing is gained. */
     bool check;        /* Check the IR after every step; a failure fails the build. */
     bool mapping;      /* Give inlined code line numbers of its own; see inliner_write_mapping(). */
     double max_growth; /* As a share of the input's bytecode; 0 is no limit. */
@@ -52,6 +53,8 @@ bool inliner_doubts(const Inliner *inliner, size_t site);
  * though methods that an earlier build left the same are not redone. Returns NULL with `err` set if
  * a check fails. */
 const InlineResult *inliner_build(Inliner *inliner, const double *priorities, Error *err);
+/* The passes that have edited the method's code in any build, whether or not that was kept. */
+PassSet inliner_passes_used(const Inliner *inliner, const ClassMember *method);
 /* Appends input jar `jar_index`, as the last build left it, to `out`. */
 bool inliner_write(const Inliner *inliner, size_t jar_index, Buffer *out, Error *err);
 /* Appends the mapping that restores the frames of the last build's inlined code, in ProGuard's

@@ -7,16 +7,31 @@
 
 typedef bool Passes(IrFunction *function, const PassOptions *options, bool *changed, Error *err);
 
+PassSet method_disabled_passes(const Inliner *inliner, const ClassMember *method)
+{
+    const PassSet *further = inliner->options.disabled_by_method;
+    return inliner->options.disabled_passes | (further == NULL ? 0 : further[method->id]);
+}
+
+PassSet inliner_passes_used(const Inliner *inliner, const ClassMember *method)
+{
+    return inliner->methods[method->id].passes_used;
+}
+
 static bool run_checked(Inliner *inliner, const ClassMember *method, Passes *passes,
                         IrFunction *function, bool *changed)
 {
+    PassSet edited = 0;
     PassOptions options = {.program = inliner->program,
-                           .disabled = inliner->options.disabled_passes,
+                           .disabled = method_disabled_passes(inliner, method),
+                           .edited = &edited,
                            .check = inliner->options.check,
                            .interpreted = inliner->sites->jvm.only_interprets};
     Error err;
-    if ((!options.check || ir_check(function, &err)) && passes(function, &options, changed, &err))
+    if ((!options.check || ir_check(function, &err)) && passes(function, &options, changed, &err)) {
+        inliner->methods[method->id].passes_used |= edited;
         return true;
+    }
     /* The first method in the program's order is reported, whichever thread fails first. */
     pthread_mutex_lock(&inliner->lock);
     if (inliner->failed == NULL || method->id < inliner->failed->id) {

@@ -8,6 +8,7 @@
 #include "optimizer/classfile/writer.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 typedef VEC(uint32_t) SiteIndices;
 
@@ -56,6 +57,7 @@ typedef struct MethodState {
     bool optimized;      /* The next two are set. */
     const Code *code;    /* After the passes alone; NULL keeps the input's bytes. */
     const char *skipped; /* Why it cannot go through the IR, or NULL. */
+    atomic_uint passes_used;
     Expansion expansion; /* Counts only while the method has chosen sites. */
 } MethodState;
 
@@ -121,6 +123,7 @@ uint64_t expansion_key(const Expansion *expansion);
 void method_prepare(Inliner *inliner, const ClassMember *method, bool needs_input, bool needs_code);
 /* NULL if the method is kept. */
 const Body *method_input(Inliner *inliner, const ClassMember *method);
+PassSet method_disabled_passes(const Inliner *inliner, const ClassMember *method);
 /* Runs the passes, and sets `*changed` if they gain anything. A failed check fails the build. */
 bool method_run_passes(Inliner *inliner, const ClassMember *method, IrFunction *function,
                        bool *changed);

@@ -153,7 +153,7 @@ static bool try_to_remove(Attempt *attempt, IrValue *const *objects, uint32_t co
  * may free those that it held. */
 bool attempt_remove_objects(Attempt *attempt)
 {
-    if ((attempt->inliner->options.disabled_passes & passes_find("scalars")) ||
+    if ((method_disabled_passes(attempt->inliner, attempt->method) & passes_find("scalars")) ||
         attempt->inliner->methods[attempt->method->id].oversteps)
         return false;
     bool any = false;

@@ -55,6 +55,11 @@ const char *harness_scratch(const Harness *harness)
     return harness->launcher.scratch;
 }
 
+Subject harness_original(const Harness *harness)
+{
+    return harness->options.original;
+}
+
 const HarnessFacts *harness_facts(const Harness *harness)
 {
     return &harness->facts;

@@ -107,6 +107,8 @@ const char *harness_scratch(const Harness *harness);
  * Must succeed before anything is measured. */
 Outcome harness_prepare(Harness *harness, Error *err);
 const HarnessFacts *harness_facts(const Harness *harness);
+/* What runs as the original. */
+Subject harness_original(const Harness *harness);
 /* After harness_prepare(), checks that `copy` runs as the original does, and from then on runs it
  * in the original's place. The path must outlive the harness. Call it while no worker runs. */
 Outcome harness_adopt_copy(Harness *harness, const char *copy, Error *err);
@@ -129,6 +131,8 @@ Outcome harness_run(Harness *harness, const Subject *subject, double slowdown, d
 /* Runs `subject` once, alone, and checks it against what the original has printed so far. Unlike
  * harness_run(), a mismatch does not cost further runs of the original. */
 Outcome harness_try(Harness *harness, const Subject *subject, Error *err);
+/* Runs the workload's JVM with just these arguments, untimed. `name` is for messages. */
+Outcome harness_run_tool(Harness *harness, const char *name, ArgumentList arguments, Error *err);
 Variation harness_variation(Harness *harness);
 
 /* For how long at least one JVM has been running. */

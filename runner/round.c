@@ -106,6 +106,27 @@ Outcome round_run(Harness *harness, Round *round, Error *err)
     return OUTCOME_INTERRUPTED;
 }
 
+Outcome harness_run_tool(Harness *harness, const char *name, ArgumentList arguments, Error *err)
+{
+    Arena arena = {0};
+    const char **command = ARENA_ARRAY(&arena, const char *, arguments.count + 2);
+    command[0] = harness->options.workload.jvm.path;
+    memcpy(&command[1], arguments.items, arguments.count * sizeof *command);
+    Launch launch = {.commands = {command},
+                     .count = 1,
+                     .core = LAUNCH_UNPINNED,
+                     .timeout = HARNESS_FIRST_TIMEOUT};
+    Run run = {0};
+    bool ok = launch_and_account(harness, &launch, &run, err) && !interrupt_requested() &&
+              failure_judge(&run, name, command, launch.timeout, err) == OUTCOME_OK;
+    run_free(&run);
+    arena_destroy(&arena);
+    if (!interrupt_requested())
+        return ok ? OUTCOME_OK : OUTCOME_ERROR;
+    error_set(err, "interrupted");
+    return OUTCOME_INTERRUPTED;
+}
+
 void round_free(Round *round)
 {
     for (int i = 0; i < LAUNCH_MAX_RUNS; i++) {

@@ -33,3 +33,16 @@ int statistics_pairs_needed(double noise, double expected_speedup)
         pairs++;
     return pairs;
 }
+
+Estimate statistics_combine(const Estimate *estimates, size_t count)
+{
+    double sum = 0;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += log(estimates[i].speedup);
+        squares += pow(log(estimates[i].high / estimates[i].low) / 2, 2);
+    }
+    double mean = sum / (double)count;
+    double margin = sqrt(squares) / (double)count;
+    return (Estimate){exp(mean), exp(mean - margin), exp(mean + margin)};
+}

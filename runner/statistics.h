@@ -15,6 +15,8 @@ typedef struct Estimate {
 
 /* Needs at least two values. */
 Estimate statistics_estimate(const double *log_ratios, size_t count);
+/* The geometric mean of independent estimates; NaN if any is. */
+Estimate statistics_combine(const Estimate *estimates, size_t count);
 /* Sorts `values`. */
 double statistics_median(double *values, size_t count);
 /* How many pairs, within the limits above, narrow the interval to a third of the expected gain,

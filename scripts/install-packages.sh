@@ -19,6 +19,7 @@ needs() {
         echo 'libsqlite3-dev header sqlite3.h'
         echo 'libdeflate-dev header libdeflate.h'
         echo 'libmd-dev header sha2.h'
+        echo 'liblinear-dev header linear.h'
         ;;
     benchmarks)
         awk -F, 'NR > 1 { print $3, "jar", $4 }' benchmarks/workloads.csv
@@ -37,6 +38,7 @@ needs() {
         echo 'libasm-java jar asm.jar'
         echo 'libjacoco-java jar org.jacoco.core.jar'
         echo 'libproguard-java jar proguard-retrace.jar'
+        echo 'liblinear-tools command liblinear-train'
         echo 'procps command pgrep'
         echo 'sqlite3 command sqlite3'
         echo 'unzip command unzip'

@@ -311,12 +311,19 @@ static bool read_text(Reader *reader, const Buffer *bytes, const char *const *co
            take_header(file, columns, err) && check_shape(file, err);
 }
 
+bool csv_read(Arena *arena, const char *name, const Buffer *bytes, const char *const *columns,
+              CsvFile *file, Error *err)
+{
+    *file = (CsvFile){.path = arena_strdup(arena, name)};
+    Reader reader = {.arena = arena, .file = file, .row_ended = true};
+    return read_text(&reader, bytes, columns, err);
+}
+
 bool csv_load(Arena *arena, const char *path, const char *const *columns, CsvFile *file, Error *err)
 {
-    *file = (CsvFile){.path = arena_strdup(arena, path)};
-    Reader reader = {.arena = arena, .file = file, .row_ended = true};
+    *file = (CsvFile){0};
     Buffer bytes = {0};
-    bool ok = file_read(path, &bytes, err) && read_text(&reader, &bytes, columns, err);
+    bool ok = file_read(path, &bytes, err) && csv_read(arena, path, &bytes, columns, file, err);
     buffer_free(&bytes);
     return ok;
 }

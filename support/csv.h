@@ -34,6 +34,9 @@ typedef struct CsvFile {
 bool csv_load(Arena *arena, const char *path, const char *const *columns, CsvFile *file,
               Error *err);
 
+/* The same for bytes at hand. `name` stands for the path. */
+bool csv_read(Arena *arena, const char *name, const Buffer *bytes, const char *const *columns,
+              CsvFile *file, Error *err);
 /* The last property with this key, or NULL. */
 const CsvProperty *csv_property(const CsvFile *file, const char *key);
 /* Returns NULL with `err` set if the property is absent, or repeated with another value. */
@@ -77,6 +80,8 @@ void csv_put_text(CsvWriter *writer, const char *text);
 void csv_put_number(CsvWriter *writer, double value);
 void csv_put_count(CsvWriter *writer, uint64_t value);
 void csv_end_row(CsvWriter *writer);
-/* Replaces the file atomically, and frees the writer's text either way. */
+/* Adds the end mark, if one is owed. The text is then complete. */
+void csv_finish(CsvWriter *writer);
+/* Finishes, replaces the file atomically, and frees the text either way. */
 bool csv_save(CsvWriter *writer, const char *path, Error *err);
 #endif

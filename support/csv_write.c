@@ -77,10 +77,16 @@ void csv_end_row(CsvWriter *writer)
     writer->in_row = false;
 }
 
-bool csv_save(CsvWriter *writer, const char *path, Error *err)
+void csv_finish(CsvWriter *writer)
 {
     if (writer->owes_end_mark)
         csv_put_property(writer, END_MARK_KEY, END_MARK_REACHED);
+    writer->owes_end_mark = false;
+}
+
+bool csv_save(CsvWriter *writer, const char *path, Error *err)
+{
+    csv_finish(writer);
     bool ok = file_write_atomic(path, buffer_text(&writer->text), writer->text.size, err);
     buffer_free(&writer->text);
     return ok;

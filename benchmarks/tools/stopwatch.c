@@ -1,11 +1,13 @@
-/* The timings of tool-speed.sh and shapes.sh. Each is printed as seconds and peak megabytes.
+/* The timings of tool-speed.sh and prediction.sh. Each is printed as seconds and peak megabytes.
  *
  * usage: stopwatch run COMMAND...
  *        stopwatch recompress IN.jar OUT.jar            (prints nothing; it is for `run`)
  *        stopwatch rebuild JAR JAVA_HOME PROFILE TRIALS
+ *        stopwatch predict JAR JAVA_HOME                (prints no megabytes)
  */
 #include "learner/inline/experiment.h"
 #include "learner/inline/heat.h"
+#include "learner/plan/planner.h"
 #include "runner/clock.h"
 #include "support/file.h"
 #include "support/hash.h"
@@ -92,9 +94,7 @@ static uint64_t *draw_trial(Arena *arena, const ReplayBuffer *buffer, uint64_t n
     return chosen;
 }
 
-/* For the interpreter with --whole-program, which explores the most sites. The first build is not a
- * rebuild, and is not printed. */
-static void rebuild(Arena *arena, char **words)
+static Program *load(char **words)
 {
     Error err;
     ProgramOptions options = {.jars = (const char *const *)words,
@@ -103,6 +103,15 @@ static void rebuild(Arena *arena, char **words)
                               .threads = pool_processor_count()};
     Program *program = program_load(&options, &err);
     require(program != NULL, &err);
+    return program;
+}
+
+/* For the interpreter with --whole-program, which explores the most sites. The first build is not a
+ * rebuild, and is not printed. */
+static void rebuild(Arena *arena, char **words)
+{
+    Error err;
+    Program *program = load(words);
     PolicyInput input = {.sites = sites_create(program, true, pool_processor_count())};
     Profile *profile = profile_read(input.sites, words[2], &err);
     require(profile != NULL, &err);
@@ -131,6 +140,31 @@ static void rebuild(Arena *arena, char **words)
     }
 }
 
+/* For each level: the mean seconds of the built-in model's prediction, and of finding the features.
+ */
+static void predict(Arena *arena, char **words)
+{
+    Error err;
+    const Program *program = load(words);
+    Planner planner;
+    require(planner_load(arena, PLANNER_BUILTIN, &planner, &err), &err);
+    Table overridden = features_find_overridden(arena, program);
+    Features *features = ARENA_ARRAY(arena, Features, program->method_count);
+    size_t count = 0;
+    double start = clock_seconds();
+    for (size_t i = 0; i < program->method_count; i++)
+        if (program->methods[i]->code != NULL)
+            features[count++] = features_measure(program->methods[i], &overridden);
+    double measuring = clock_seconds() - start;
+    for (Level level = 0; level < LEVEL_COUNT; level++) {
+        start = clock_seconds();
+        for (size_t i = 0; i < count; i++)
+            planner_predict(&planner, level, &features[i]);
+        printf("%s %zu %d %.9f %.9f\n", level_names[level], count, planner.svms[level].classes,
+               (clock_seconds() - start) / (double)count, measuring / (double)count);
+    }
+}
+
 int main(int count, char **words)
 {
     Arena arena = {0};
@@ -140,6 +174,8 @@ int main(int count, char **words)
         recompress(&arena, words[2], words[3]);
     } else if (count == 6 && strcmp(words[1], "rebuild") == 0) {
         rebuild(&arena, words + 2);
+    } else if (count == 4 && strcmp(words[1], "predict") == 0) {
+        predict(&arena, words + 2);
     } else {
         fputs("stopwatch: the top of benchmarks/tools/stopwatch.c gives the usage\n", stderr);
         return 2;

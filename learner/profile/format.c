@@ -19,11 +19,14 @@ typedef enum RowKind {
     ROW_UNMEASURED,
     ROW_SITE,
     ROW_RECEIVER,
+    ROW_OWN_TIME,
+    ROW_FRAME_TIME,
+    ROW_C2_TIME,
     ROW_KIND_COUNT
 } RowKind;
 
-static const char *const kind_names[ROW_KIND_COUNT] = {"method", "loops", "unmeasured", "site",
-                                                       "receiver"};
+static const char *const kind_names[ROW_KIND_COUNT] = {
+    "method", "loops", "unmeasured", "site", "receiver", "own-time", "frame-time", "c2-time"};
 
 static void put_row(CsvWriter *writer, const Profile *profile, RowKind kind, const char *id,
                     const char *receiver, uint64_t count)
@@ -69,6 +72,16 @@ static void put_method(Arena *arena, CsvWriter *writer, const Profile *profile, 
         put_site(arena, writer, profile, sites->first_site + i);
 }
 
+static void put_times(Arena *arena, CsvWriter *writer, const Profile *profile,
+                      const MethodTimes *times)
+{
+    const uint64_t counts[] = {times->own, times->frame, times->c2};
+    for (RowKind i = 0; i < COUNT_OF(counts); i++)
+        if (counts[i] > 0)
+            put_row(writer, profile, ROW_OWN_TIME + i, sites_method_id(arena, times->method), "",
+                    counts[i]);
+}
+
 bool profile_write(const Profile *profile, const char *path, Error *err)
 {
     CsvWriter writer = {0};
@@ -79,6 +92,8 @@ bool profile_write(const Profile *profile, const char *path, Error *err)
     Arena arena = {0};
     for (size_t i = 0; i < profile->table->program->method_count; i++)
         put_method(&arena, &writer, profile, i);
+    for (uint32_t i = 0; i < profile->times.count; i++)
+        put_times(&arena, &writer, profile, &profile->times.items[i]);
     arena_destroy(&arena);
     return csv_save(&writer, path, err);
 }
@@ -113,7 +128,9 @@ static bool parse_row(Reader *reader, const CsvRow *fields, Row *row, Error *err
         row->kind++;
     if (row->kind == ROW_KIND_COUNT)
         return csv_fail(file, fields->line, err,
-                        "the kind '%s' is not method, loops, unmeasured, site or receiver", kind);
+                        "the kind '%s' is not method, loops, unmeasured, site, receiver, own-time, "
+                        "frame-time or c2-time",
+                        kind);
     if (row->id[0] == '\0')
         return csv_fail(file, fields->line, err, "the id is empty");
     if ((row->receiver[0] != '\0') != (row->kind == ROW_RECEIVER))
@@ -166,6 +183,16 @@ static bool take_site_row(Reader *reader, const Row *row)
     return true;
 }
 
+/* Such a row is never stale, since another JDK has other methods. */
+static void take_time_row(Reader *reader, const Row *row)
+{
+    MethodTimes *times = profile_times_of(reader->profile, row->id);
+    if (times == NULL)
+        return;
+    uint64_t *counts[] = {&times->own, &times->frame, &times->c2};
+    *counts[row->kind - ROW_OWN_TIME] = row->count;
+}
+
 static bool check_receivers(Reader *reader, size_t index, Error *err)
 {
     const SiteProfile *site = &reader->profile->sites[index];
@@ -199,10 +226,15 @@ static bool read_rows(Reader *reader, Error *err)
     reader->receiver_lines = ARENA_ARRAY(&reader->arena, uint32_t, reader->table->count);
     reader->has_row = ARENA_ARRAY(&reader->arena, bool, reader->table->count);
     Profile *profile = reader->profile;
-    for (; profile->rows < reader->file.rows.count; profile->rows++) {
+    for (uint32_t i = 0; i < reader->file.rows.count; i++) {
         Row row;
-        if (!parse_row(reader, &reader->file.rows.items[profile->rows], &row, err))
+        if (!parse_row(reader, &reader->file.rows.items[i], &row, err))
             return false;
+        if (row.kind >= ROW_OWN_TIME) {
+            take_time_row(reader, &row);
+            continue;
+        }
+        profile->rows++;
         bool is_site = row.kind == ROW_SITE || row.kind == ROW_RECEIVER;
         profile->stale_rows += !(is_site ? take_site_row : take_method_row)(reader, &row);
     }

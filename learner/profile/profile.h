@@ -4,12 +4,21 @@
 #include "callsite-attrs/sites.h"
 #include "runner/harness.h"
 
+/* Microseconds in one run, by samples. The method may be a library's or the JDK's. */
+typedef struct MethodTimes {
+    const ClassMember *method;
+    uint64_t own, frame; /* As in DumpMethod. */
+    uint64_t c2;         /* Spent compiling it there. */
+} MethodTimes;
+
 typedef struct Profile {
     Arena arena;
     const SiteTable *table; /* Borrowed. */
     double seconds;         /* Of one run without instrumentation; above 0. */
     SiteProfile *sites;     /* Like SiteTable.sites. */
     MethodProfile *methods; /* By ClassMember.id. */
+    VEC(MethodTimes) times; /* Of the methods that have any; empty if no samples were taken. */
+    Table time_places;      /* For profile_times_of(). */
     /* Set by profile_read(): all rows, and those that name something the program lacks. */
     size_t rows, stale_rows;
 } Profile;
@@ -28,6 +37,11 @@ void profile_guess_new_sites(Profile *profile, const bool *has_row);
  * jar as its original. Sets `*profile` on OUTCOME_OK, and `err` on any other outcome. */
 Outcome profile_collect(const SiteTable *table, Harness *harness, int threads, Profile **profile,
                         Error *err);
+/* Sets `times` from runs of that jar under the flight recorder. On failure they stay empty. */
+Outcome profile_sample(Profile *profile, Harness *harness, Error *err);
+/* The times of the method with this id, added as zeros if need be, and good until the next call.
+ * NULL if there is no such method with code, in the input or outside it. */
+MethodTimes *profile_times_of(Profile *profile, const char *id);
 /* Replaces the file atomically. Reading it back gives exactly the same counts and heats. */
 bool profile_write(const Profile *profile, const char *path, Error *err);
 /* Returns NULL with `err` set for a missing or malformed file. Stale rows are no error. */

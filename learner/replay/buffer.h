@@ -1,7 +1,10 @@
-/* The replay buffer: the sites that a training explores and the trials that it has timed. */
+/* The replay buffer: the sites that a training explores and the trials that it has timed, or the
+ * methods that a collection of plans explores and its runs. */
 #ifndef LEARNER_REPLAY_BUFFER_H
 #define LEARNER_REPLAY_BUFFER_H
+#include "callsite-attrs/features.h"
 #include "callsite-attrs/sites.h"
+#include "learner/plan/modifier.h"
 #include "support/bitset.h"
 
 typedef struct ReplaySite {
@@ -28,6 +31,31 @@ typedef struct Trial {
     const char *failure; /* NULL, or why the trial has no speedup and teaches nothing. */
 } Trial;
 
+typedef struct ReplayMethod {
+    const char *id;
+    Level level;
+    Features features;
+    Modifier relevant; /* The bits that can change it. */
+    uint64_t calls;    /* In the profile; 0 for a method that is not counted. */
+    bool is_probed;
+} ReplayMethod;
+
+/* One method in one run. */
+typedef struct PlanRecord {
+    uint32_t method;
+    Modifier drawn, applied;
+    double seconds;         /* Its own time, in `calls` calls. */
+    uint64_t calls;         /* 0 if unknown. */
+    double compile_seconds; /* The JIT's; 0 in a probed run, which does not measure it. */
+} PlanRecord;
+
+typedef struct PlanRun {
+    bool is_probed; /* Else sampled. */
+    double seconds, build_seconds;
+    const char *failure; /* NULL, or why the run has no records. */
+    VEC(PlanRecord) records;
+} PlanRun;
+
 /* Empty when zeroed; everything lives in `arena`. A trial never changes or moves once added, and
  * neither do the first `count` pointers of a copy of `trials`. */
 typedef VEC(const Trial *) TrialList;
@@ -35,6 +63,8 @@ typedef struct ReplayBuffer {
     Arena arena;
     VEC(ReplaySite) sites; /* Hottest first; complete before the first trial. */
     TrialList trials;
+    VEC(ReplayMethod) methods; /* Complete before the first run. */
+    VEC(PlanRun) runs;
 } ReplayBuffer;
 
 /* A trial with empty sets of the buffer's size. */

@@ -1,5 +1,7 @@
 #include "learner/replay/database.h"
 
+#include <math.h>
+
 /* Someone may be reading the store while training writes it. */
 enum {
     BUSY_MILLISECONDS = 30000
@@ -91,4 +93,18 @@ const char *database_text(Arena *arena, sqlite3_stmt *statement, int column)
 {
     const char *text = (const char *)sqlite3_column_text(statement, column);
     return text == NULL ? NULL : arena_strdup(arena, text);
+}
+
+void database_expect(Database *database, bool condition)
+{
+    if (!condition)
+        database_fail(database, "damaged: it holds a value that training never writes; train in a "
+                                "new folder");
+}
+
+double database_amount(Database *database, sqlite3_stmt *row, int column)
+{
+    double value = sqlite3_column_double(row, column);
+    database_expect(database, isfinite(value) && value >= 0);
+    return value;
 }

@@ -34,4 +34,8 @@ bool database_step(Database *database, sqlite3_stmt *statement);
 int64_t database_integer(Database *database, const char *sql);
 /* A copy of a column's text, or NULL for SQL's NULL. */
 const char *database_text(Arena *arena, sqlite3_stmt *statement, int column);
+/* Fails as damaged unless `condition` holds. */
+void database_expect(Database *database, bool condition);
+/* A column that must be a finite number from 0 up. */
+double database_amount(Database *database, sqlite3_stmt *row, int column);
 #endif

@@ -1,8 +1,7 @@
 #include "learner/replay/store.h"
 
-#include "learner/replay/database.h"
+#include "learner/replay/store_plans.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -82,20 +81,6 @@ const char *store_fact(const StoreFacts *facts, const char *key)
     return NULL;
 }
 
-static void expect(Database *database, bool condition)
-{
-    if (!condition)
-        database_fail(database, "damaged: it holds a value that training never writes; train in a "
-                                "new folder");
-}
-
-static double read_amount(Database *database, sqlite3_stmt *row, int column)
-{
-    double value = sqlite3_column_double(row, column);
-    expect(database, isfinite(value) && value >= 0);
-    return value;
-}
-
 static size_t bit_string_size(const ReplayBuffer *buffer)
 {
     return (buffer->sites.count + 7) / 8;
@@ -105,7 +90,7 @@ static void read_bits(Database *database, sqlite3_stmt *row, int column, const R
                       uint64_t *set)
 {
     const uint8_t *bytes = sqlite3_column_blob(row, column);
-    expect(database, (size_t)sqlite3_column_bytes(row, column) == bit_string_size(buffer));
+    database_expect(database, (size_t)sqlite3_column_bytes(row, column) == bit_string_size(buffer));
     for (size_t i = 0; !database->failed && i < buffer->sites.count; i++) {
         if ((bytes[i / 8] >> (i % 8)) & 1)
             bitset_add(set, i);
@@ -117,13 +102,13 @@ static void load_facts(Database *database, Arena *arena, StoreFacts *facts, Time
     sqlite3_stmt *row = database_prepare(database, "SELECT key, value FROM facts ORDER BY rowid");
     while (database_step(database, row)) {
         StoreFact fact = {database_text(arena, row, 0), database_text(arena, row, 1)};
-        expect(database, fact.key != NULL && fact.value != NULL);
+        database_expect(database, fact.key != NULL && fact.value != NULL);
         VEC_PUSH(arena, *facts, fact);
     }
     sqlite3_finalize(row);
     row = database_prepare(database, "SELECT seconds, jvm_seconds FROM spent");
     while (database_step(database, row))
-        *spent = (TimeSpent){read_amount(database, row, 0), read_amount(database, row, 1)};
+        *spent = (TimeSpent){database_amount(database, row, 0), database_amount(database, row, 1)};
     sqlite3_finalize(row);
 }
 
@@ -136,12 +121,13 @@ static void load_sites(Database *database, ReplayBuffer *buffer)
                                   " LEFT JOIN methods b ON b.id = callee ORDER BY bit");
     while (database_step(database, row)) {
         ReplaySite site = {.id = database_text(&buffer->arena, row, 1),
-                           .heat = read_amount(database, row, 2),
-                           .bytes = read_amount(database, row, 3),
-                           .doubtful = read_amount(database, row, 4 + ATTRIBUTE_COUNT) > 0};
-        expect(database, site.id != NULL && sqlite3_column_int64(row, 0) == buffer->sites.count);
+                           .heat = database_amount(database, row, 2),
+                           .bytes = database_amount(database, row, 3),
+                           .doubtful = database_amount(database, row, 4 + ATTRIBUTE_COUNT) > 0};
+        database_expect(database,
+                        site.id != NULL && sqlite3_column_int64(row, 0) == buffer->sites.count);
         for (int a = 0; a < ATTRIBUTE_COUNT; a++)
-            site.attributes[a] = read_amount(database, row, 4 + a);
+            site.attributes[a] = database_amount(database, row, 4 + a);
         VEC_PUSH(&buffer->arena, buffer->sites, site);
     }
     sqlite3_finalize(row);
@@ -157,19 +143,20 @@ static void load_trials(Database *database, ReplayBuffer *buffer)
     while (database_step(database, row)) {
         Arena arena = {0};
         Trial trial = replay_blank_trial(&arena, buffer);
-        expect(database, sqlite3_column_int64(row, 0) == buffer->trials.count + 1);
+        database_expect(database, sqlite3_column_int64(row, 0) == buffer->trials.count + 1);
         trial.draw = (uint32_t)sqlite3_column_int64(row, 1);
         read_bits(database, row, 2, buffer, trial.chosen);
         read_bits(database, row, 3, buffer, trial.inlined);
-        trial.speedup = read_amount(database, row, 4);
-        trial.predicted = read_amount(database, row, 5);
+        trial.speedup = database_amount(database, row, 4);
+        trial.predicted = database_amount(database, row, 5);
         trial.failure = database_text(&arena, row, 6);
-        expect(database, trial.failure != NULL || (trial.speedup > 0 && trial.predicted > 0));
+        database_expect(database,
+                        trial.failure != NULL || (trial.speedup > 0 && trial.predicted > 0));
         sqlite3_bind_int64(times, 1, buffer->trials.count + 1);
         while (database_step(database, times))
-            VEC_PUSH(
-                &arena, trial.times,
-                (TrialTimes){read_amount(database, times, 0), read_amount(database, times, 1)});
+            VEC_PUSH(&arena, trial.times,
+                     (TrialTimes){database_amount(database, times, 0),
+                                  database_amount(database, times, 1)});
         replay_add_trial(buffer, &trial);
         arena_destroy(&arena);
     }
@@ -185,6 +172,7 @@ bool store_load(Store *store, ReplayBuffer *buffer, StoreFacts *facts, TimeSpent
     load_facts(&store->database, &buffer->arena, facts, spent);
     load_sites(&store->database, buffer);
     load_trials(&store->database, buffer);
+    store_plans_load(&store->database, buffer, facts);
     return database_end(&store->database, err);
 }
 
@@ -193,8 +181,10 @@ bool store_read_folder(const char *folder, ReplayBuffer *buffer, StoreFacts *fac
     const char *path = arena_printf(&buffer->arena, "%s/experience.db", folder);
     struct stat status;
     if (stat(path, &status) != 0 || status.st_size == 0)
-        return error_set(
-            err, "%s holds no experience.db; give the folder of an `inline-learn train`", folder);
+        return error_set(err,
+                         "%s holds no experience.db; give the folder of an `inline-learn train` or "
+                         "`plan collect`",
+                         folder);
     Store *store = store_open(path, err);
     TimeSpent spent;
     bool ok = store != NULL && store_load(store, buffer, facts, &spent, err);
@@ -249,6 +239,7 @@ bool store_begin(Store *store, const ReplayBuffer *buffer, const StoreFacts *fac
     }
     sqlite3_finalize(row);
     save_sites(database, buffer);
+    store_plans_begin(database, buffer);
     return database_end(database, err);
 }
 
@@ -300,6 +291,13 @@ bool store_add_trial(Store *store, const ReplayBuffer *buffer, const Trial *tria
     sqlite3_finalize(row);
     save_time(database, spent);
     return database_end(database, err);
+}
+
+bool store_add_run(Store *store, const ReplayBuffer *buffer, Error *err)
+{
+    database_begin(&store->database);
+    store_plans_add_run(&store->database, buffer);
+    return database_end(&store->database, err);
 }
 
 bool store_set_time(Store *store, TimeSpent spent, Error *err)

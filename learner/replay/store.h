@@ -3,6 +3,10 @@
 #define LEARNER_REPLAY_STORE_H
 #include "learner/replay/buffer.h"
 
+/* A store with plans must have these, as modifier_bit_list() and features_list() give them. */
+#define STORE_BITS_FACT "list of plan bits"
+#define STORE_FEATURES_FACT "list of features"
+
 typedef struct Store Store;
 
 /* A fact about how the trials were run, such as the jar's hash. */
@@ -30,9 +34,11 @@ bool store_read_folder(const char *folder, ReplayBuffer *buffer, StoreFacts *fac
 const char *store_fact(const StoreFacts *facts, const char *key);
 
 /* Each of these is one transaction. */
-/* Replaces the facts and the sites of a store that holds no trial. */
+/* Replaces the facts, sites and methods of a store that holds no trial or run. */
 bool store_begin(Store *store, const ReplayBuffer *buffer, const StoreFacts *facts, Error *err);
 bool store_add_trial(Store *store, const ReplayBuffer *buffer, const Trial *trial, TimeSpent spent,
                      Error *err);
+/* Stores the buffer's last run. */
+bool store_add_run(Store *store, const ReplayBuffer *buffer, Error *err);
 bool store_set_time(Store *store, TimeSpent spent, Error *err);
 #endif

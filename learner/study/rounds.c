@@ -9,16 +9,17 @@ enum {
     ROUNDS_VERSION = 1
 };
 
-static const char *growth_key(Arena *arena, Strategy strategy)
+static const char *growth_key(Arena *arena, const char *name)
 {
-    return arena_printf(arena, "code growth of %s", strategy_names[strategy]);
+    return arena_printf(arena, "code growth of %s", name);
 }
 
-static bool read_round(const CsvFile *file, const CsvRow *row, StudyRound *round, Error *err)
+static bool read_round(const StudyRounds *rounds, const CsvFile *file, const CsvRow *row,
+                       StudyRound *round, Error *err)
 {
-    for (Strategy s = 0; s < STRATEGY_COUNT; s++) {
-        int column = csv_column(file, strategy_names[s]);
-        bool failed = s != STRATEGY_ORIGINAL && *csv_text(row, column) == '\0';
+    for (size_t s = 0; s < rounds->columns; s++) {
+        int column = csv_column(file, rounds->names[s]);
+        bool failed = s > 0 && *csv_text(row, column) == '\0';
         round->seconds[s] = NAN;
         if (!failed && !csv_number(file, row, column, &round->seconds[s], err))
             return false;
@@ -32,8 +33,8 @@ bool rounds_load(Arena *arena, const char *path, StudyRounds *rounds, Error *err
 {
     if (access(path, F_OK) != 0)
         return true;
-    const char *columns[STRATEGY_COUNT + 1] = {0};
-    memcpy(columns, strategy_names, sizeof strategy_names);
+    const char *columns[ROUNDS_MOST_COLUMNS + 1] = {0};
+    memcpy(columns, rounds->names, rounds->columns * sizeof *columns);
     CsvFile file;
     if (!csv_load(arena, path, columns, &file, err) ||
         !csv_require_version(&file, ROUNDS_VERSION, err))
@@ -41,17 +42,18 @@ bool rounds_load(Arena *arena, const char *path, StudyRounds *rounds, Error *err
     const CsvProperty *inputs = csv_require_property(&file, "inputs", err);
     if (inputs == NULL || strcmp(inputs->value, rounds->inputs) != 0)
         return inputs != NULL;
-    for (Strategy s = 0; s < STRATEGY_COUNT; s++) {
-        if (!csv_property_number(&file, growth_key(arena, s), &rounds->code_growth[s], err))
+    for (size_t s = 0; rounds->code_growth != NULL && s < rounds->columns; s++) {
+        if (!csv_property_number(&file, growth_key(arena, rounds->names[s]),
+                                 &rounds->code_growth[s], err))
             return false;
     }
     bool has_failure = false;
     for (uint32_t i = 0; i < file.rows.count; i++) {
-        StudyRound round;
-        if (!read_round(&file, &file.rows.items[i], &round, err))
+        StudyRound round = {0};
+        if (!read_round(rounds, &file, &file.rows.items[i], &round, err))
             return false;
         VEC_PUSH(arena, rounds->list, round);
-        for (Strategy s = 0; s < STRATEGY_COUNT; s++)
+        for (size_t s = 0; s < rounds->columns; s++)
             has_failure = has_failure || isnan(round.seconds[s]);
     }
     if (has_failure)
@@ -65,13 +67,14 @@ bool rounds_save(const char *path, const StudyRounds *rounds, Error *err)
     CsvWriter writer = {0};
     csv_put_version(&writer, ROUNDS_VERSION);
     csv_put_property(&writer, "inputs", rounds->inputs);
-    for (Strategy s = 0; s < STRATEGY_COUNT; s++)
-        csv_put_property_number(&writer, growth_key(&arena, s), rounds->code_growth[s]);
-    for (Strategy s = 0; s < STRATEGY_COUNT; s++)
-        csv_put_text(&writer, strategy_names[s]);
+    for (size_t s = 0; rounds->code_growth != NULL && s < rounds->columns; s++)
+        csv_put_property_number(&writer, growth_key(&arena, rounds->names[s]),
+                                rounds->code_growth[s]);
+    for (size_t s = 0; s < rounds->columns; s++)
+        csv_put_text(&writer, rounds->names[s]);
     csv_end_row(&writer);
     for (uint32_t i = 0; i < rounds->list.count; i++) {
-        for (Strategy s = 0; s < STRATEGY_COUNT; s++)
+        for (size_t s = 0; s < rounds->columns; s++)
             csv_put_number(&writer, rounds->list.items[i].seconds[s]);
         csv_end_row(&writer);
     }
@@ -79,21 +82,26 @@ bool rounds_save(const char *path, const StudyRounds *rounds, Error *err)
     return csv_save(&writer, path, err);
 }
 
-void rounds_summarize(const StudyRounds *rounds, StudyRow *row)
+StudyCell rounds_compare(const StudyRounds *rounds, size_t base, size_t column)
 {
     Arena arena = {0};
     size_t count = rounds->list.count;
     double *log_ratios = ARENA_ARRAY(&arena, double, count);
-    row->runs = count;
-    for (Strategy s = 0; s < STRATEGY_COUNT; s++) {
-        double log_seconds = 0;
-        for (size_t i = 0; i < count; i++) {
-            const double *seconds = rounds->list.items[i].seconds;
-            log_ratios[i] = log(seconds[STRATEGY_ORIGINAL] / seconds[s]);
-            log_seconds += log(seconds[s]) / (double)count;
-        }
-        row->cells[s] = (StudyCell){statistics_estimate(log_ratios, count), exp(log_seconds),
-                                    rounds->code_growth[s]};
+    double log_seconds = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double *seconds = rounds->list.items[i].seconds;
+        log_ratios[i] = log(seconds[base] / seconds[column]);
+        log_seconds += log(seconds[column]) / (double)count;
     }
+    StudyCell cell = {statistics_estimate(log_ratios, count), exp(log_seconds),
+                      rounds->code_growth == NULL ? 1 : rounds->code_growth[column]};
     arena_destroy(&arena);
+    return cell;
+}
+
+void rounds_summarize(const StudyRounds *rounds, StudyRow *row)
+{
+    row->runs = rounds->list.count;
+    for (Strategy s = 0; s < STRATEGY_COUNT; s++)
+        row->cells[s] = rounds_compare(rounds, STRATEGY_ORIGINAL, s);
 }

@@ -126,16 +126,13 @@ bool study_save(const char *path, const StudyTable *table, Error *err)
 
 Estimate study_mean(const StudyTable *table, Strategy strategy)
 {
-    double sum = 0;
-    double squares = 0;
-    for (uint32_t i = 0; i < table->rows.count; i++) {
-        const Estimate *estimate = &table->rows.items[i].cells[strategy].estimate;
-        sum += log(estimate->speedup);
-        squares += pow(log(estimate->high / estimate->low) / 2, 2);
-    }
-    double mean = sum / table->rows.count;
-    double margin = sqrt(squares) / table->rows.count;
-    return (Estimate){exp(mean), exp(mean - margin), exp(mean + margin)};
+    Arena arena = {0};
+    Estimate *estimates = ARENA_ARRAY(&arena, Estimate, table->rows.count);
+    for (uint32_t i = 0; i < table->rows.count; i++)
+        estimates[i] = table->rows.items[i].cells[strategy].estimate;
+    Estimate mean = statistics_combine(estimates, table->rows.count);
+    arena_destroy(&arena);
+    return mean;
 }
 
 const char *study_program_folder(Arena *arena, const char *study, const char *program)

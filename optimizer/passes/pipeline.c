@@ -139,6 +139,8 @@ static bool run_row(Driver *driver, size_t row, Stage stage)
     PassResult result = pass->run(&driver->context);
     if (result == PASS_UNCHANGED)
         return false;
+    if (driver->options->edited != NULL)
+        *driver->options->edited |= (PassSet)1 << row;
     driver->improved |= result == PASS_IMPROVED;
     settle(driver, pass->name);
     return true;

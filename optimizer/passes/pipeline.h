@@ -10,6 +10,7 @@ typedef uint32_t PassSet;
 typedef struct PassOptions {
     const Program *program;
     PassSet disabled;
+    PassSet *edited;  /* Unless NULL, gains the passes that edit the function. */
     bool check;       /* Run ir_check() after each pass. */
     bool interpreted; /* The code will never be compiled. */
 } PassOptions;

@@ -1,8 +1,9 @@
-/* The probe's jar, which is part of the program so that it needs no other file. */
+/* What runs inside a JVM. */
 #ifndef RUNNER_PROBE_EMBEDDED_H
 #define RUNNER_PROBE_EMBEDDED_H
-#include <stdint.h>
+#include "support/embed.h"
 
-extern const uint8_t probe_jar[];
-extern const uint32_t probe_jar_size;
+extern const Embedded probe_jar;     /* The Java files of this folder. */
+extern const Embedded recording_jar; /* recording/ */
+extern const Embedded timer_library; /* native/ */
 #endif

@@ -40,7 +40,7 @@ bool probe_prepare(Arena *arena, const char *folder, uint32_t counter_count, Arg
     VEC_PUSH(arena, *jvm_args,
              arena_printf(arena, "-Dinline-learn.probe=%d,%u,%zu,%s", LANES, counter_count,
                           lane_cells(counter_count), folder));
-    return file_write_scratch(jar, probe_jar, probe_jar_size, err) &&
+    return file_write_scratch(jar, probe_jar.bytes, probe_jar.size, err) &&
            file_write_scratch(arena_printf(arena, "%s/receivers", folder), "", 0, err) &&
            write_counters(arena_printf(arena, "%s/counters", folder), counter_count, err);
 }

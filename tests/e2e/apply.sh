@@ -16,7 +16,7 @@ training_folder() {
     mkdir "$1"
     cp "$WEIGHTS" "$1/weights.csv"
     cp "$DECISIONS" "$1/decisions.csv"
-    inline-learn profile "$CALLS" -o "$1/profile.csv" --quiet >/dev/null
+    inline-learn profile --no-samples "$CALLS" -o "$1/profile.csv" --quiet >/dev/null
 }
 
 test_every_policy_keeps_the_output() {

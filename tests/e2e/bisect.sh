@@ -82,7 +82,7 @@ test_an_exit_status_from_a_training_folder() {
     printf '# verdict: faster\n# target: interpreter\n# whole program: no\n' |
         cat - rows.csv >out/decisions.csv
     sed 's/^# target:.*/# target: interpreter/' "$ROOT/tests/formats/weights-v1.csv" >out/weights.csv
-    inline-learn profile "$OBSERVER" -o out/profile.csv
+    inline-learn profile --no-samples "$OBSERVER" -o out/profile.csv
     run inline-learn bisect "$OBSERVER" --from out --check exit --json -- exit
     assert_causes "[[\"site $FIRST\"]]"
     assert_json stdout '.outcome == "crashed" and (.symptom | contains("exit status 7"))'

@@ -7,7 +7,7 @@ source "$ROOT/tests/e2e/optimizer.lib.sh"
 # build OPTION...: optimizes by a profile, and runs with the usual receivers and with others.
 build() {
     cp "$FIXTURES/exposed.jar" in.jar
-    [[ -f profile.csv ]] || inline-learn profile in.jar -o profile.csv -q >/dev/null
+    [[ -f profile.csv ]] || inline-learn profile --no-samples in.jar -o profile.csv -q >/dev/null
     run inline-learn apply in.jar -o out.jar --profile profile.csv --check-ir --json "$@"
     assert_status 0
     assert_equal "$(java -jar in.jar; java -jar in.jar other)" \
@@ -76,7 +76,7 @@ assert_growth() {
 
 test_growth_comes_near_its_limit_and_not_past_it() {
     local percent
-    inline-learn profile "$BENCHMARKS/sat.jar" -o profile.csv -q -- 8 >/dev/null
+    inline-learn profile --no-samples "$BENCHMARKS/sat.jar" -o profile.csv -q -- 8 >/dev/null
     for percent in 2 5; do
         run inline-learn apply "$BENCHMARKS/sat.jar" -o out.jar --profile profile.csv --json \
             --target interpreter --whole-program --max-growth "$percent"
@@ -88,7 +88,7 @@ test_growth_comes_near_its_limit_and_not_past_it() {
 
 test_every_policy_spends_its_room_on_the_hot_sites() {
     local policy
-    inline-learn profile "$BENCHMARKS/jsoup.jar" -o profile.csv -q -- 2 >/dev/null
+    inline-learn profile --no-samples "$BENCHMARKS/jsoup.jar" -o profile.csv -q -- 2 >/dev/null
     for policy in heuristic all learned; do
         inline-learn sites "$BENCHMARKS/jsoup.jar" --profile profile.csv --target interpreter \
             --whole-program --policy "$policy" --max-growth 5 >sites.csv
@@ -118,7 +118,7 @@ test_the_passes_alone_keep_the_limit_too() {
         echo '}'
     } >Main.java
     build_jar in.jar --main Main Main.java
-    inline-learn profile in.jar -o profile.csv -q >/dev/null
+    inline-learn profile --no-samples in.jar -o profile.csv -q >/dev/null
     local apply=(inline-learn apply in.jar -o out.jar --profile profile.csv --json --target interpreter)
     run "${apply[@]}" --policy passes-only
     assert_growth 10 100

@@ -58,7 +58,7 @@ survives_the_passes_alone() {
 
 # The profile chooses the guards and the cold blocks.
 survives_its_profile() {
-    inline-learn profile "$HAZARDS/$1.jar" -o profile.csv --check exit --quiet
+    inline-learn profile --no-samples "$HAZARDS/$1.jar" -o profile.csv --check exit --quiet
     inline_all "$HAZARDS/$1.jar" out.jar --profile profile.csv
     assert_same_run "$JAVA_HOME" "$HAZARDS/$1.jar" out.jar
 }

@@ -151,7 +151,7 @@ test_a_war() {
 
     # What was measured on a jar of its classes fits the war.
     pack in/WEB-INF/classes classes.jar
-    inline-learn profile classes.jar --main app.Start --cp 'in/WEB-INF/lib/*' -o profile.csv --quiet
+    inline-learn profile --no-samples classes.jar --main app.Start --cp 'in/WEB-INF/lib/*' -o profile.csv --quiet
     inline-learn apply in.war --profile profile.csv --max-stale 0 -o out.war
 }
 
@@ -166,7 +166,7 @@ test_a_folder_of_classes() {
     assert_runs -cp out app.Start
     inline-learn apply in -o out.jar --policy all
     assert_runs -jar out.jar
-    inline-learn profile in -o profile.csv --quiet
+    inline-learn profile --no-samples in -o profile.csv --quiet
     assert_contains profile.csv 'method,app/inner/Sums.release()I,,100,'
     assert_fails 1 'train a jar of it' inline-learn train in
     assert_fails 2 'part of the input' inline-learn apply in -o in/new/out
@@ -204,7 +204,7 @@ test_signatures_are_stripped_on_request() {
         "$(unzip -p out.jar META-INF/MANIFEST.MF | tr -d '\r')" 'the manifest'
     inline-learn sites in.jar --strip-signatures -o sites.csv
     assert_contains sites.csv 'Sums.twice'
-    inline-learn profile in.jar --strip-signatures -o profile.csv --quiet
+    inline-learn profile --no-samples in.jar --strip-signatures -o profile.csv --quiet
     assert_contains profile.csv 'method,app/inner/Sums.release()I,,100,'
 
     # Checking the signature would slow the original down, and so look like a gain.

@@ -10,7 +10,7 @@ readonly COUNTS=$FIXTURES/counts.jar
 
 # profile JAR ARGUMENT...: into profile.csv, with the summary in `stdout`.
 profile() {
-    run inline-learn profile -o profile.csv --json "$@"
+    run inline-learn profile --no-samples -o profile.csv --json "$@"
     assert_status 0
 }
 
@@ -134,7 +134,7 @@ test_every_class_of_a_real_library_still_verifies() {
 }
 
 test_failures_name_the_cause_and_keep_the_earlier_file() {
-    local command=(inline-learn profile -o profile.csv)
+    local command=(inline-learn profile --no-samples -o profile.csv)
     echo earlier >profile.csv
     assert_fails 1 'asked to fail' "${command[@]}" "$COUNTS" -- fail
     assert_fails 1 'the program ran differently' "${command[@]}" "$COUNTS" -- own-size

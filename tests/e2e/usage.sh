@@ -9,10 +9,11 @@ test_version() {
 
 test_every_listed_command_has_help() {
     local commands command
-    commands=$(inline-learn --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p')
-    [[ $commands == *compare* ]] || fail "the overview lists: $commands"
-    for command in $commands; do
-        run inline-learn "$command" --help
+    mapfile -t commands < <(inline-learn --help | sed -n '/^Commands:/,/^$/s/^  \([a-z ]*[a-z]\)  *[A-Z].*/\1/p')
+    [[ ${commands[*]} == *compare*'plan serve'* ]] || fail "the overview lists: ${commands[*]}"
+    for command in "${commands[@]}"; do
+        # shellcheck disable=SC2086 # It may be two words.
+        run inline-learn $command --help
         assert_status 0
         assert_contains stdout "Usage: inline-learn $command "
         assert_contains stdout "  inline-learn $command "

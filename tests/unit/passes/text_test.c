@@ -64,7 +64,10 @@ static void run_case(Arena *arena, const Program *program, const char *path, con
     Section input = take_section(arena, &text, path);
     Section expected = take_section(arena, &text, path);
     IrFunction *function = parse(arena, input.body, path);
-    PassOptions options = {program, ~passes_named(arena, input.heading, path), true, true};
+    PassOptions options = {.program = program,
+                           .disabled = ~passes_named(arena, input.heading, path),
+                           .check = true,
+                           .interpreted = true};
     Error err = {""};
     bool changed = false;
     bool ok = passes_run(function, &options, &changed, &err) &&
