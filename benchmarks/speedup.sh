@@ -17,19 +17,21 @@ tiered) GOALS=(1.04 1.02) ;;
 esac
 use_target "$1"
 TRIALS=${TRIALS:-100}
+# One duet a trial keeps the hours down. C1 has three, since its gains are small and its duets quick.
+[[ $TARGET == c1 ]] && REPEATS=${REPEATS:-3} || REPEATS=${REPEATS:-1}
 ROUNDS=${ROUNDS:-40}
 LONG_ROUNDS=${LONG_ROUNDS:-6}
 check_rounds "$ROUNDS"
 ((LONG_ROUNDS == 0)) || check_rounds "$LONG_ROUNDS"
-SETTINGS="$TRIALS $ROUNDS $LONG_ROUNDS $PEERS $(peers_digest)"
-COLUMNS_MEASURED=length,argument,subject,status,rounds,speedup,low,high,code_growth,trials,trials_failed,verdict
+SETTINGS="$TRIALS $REPEATS $ROUNDS $LONG_ROUNDS $PEERS $(peers_digest)"
+COLUMNS_MEASURED=length,argument,subject,status,rounds,speedup,low,high,code_growth,trials,trials_failed,verdict,repeats
 
 # train PROGRAM JAR FOLDER MODE: on half the work that is measured. Leaves FOLDER/MODE/PROGRAM.jar.
 # The training is kept apart, so that it serves for other rounds and peers too.
 train() {
     local flag=() argument trained
     argument=$(training_argument "$1")
-    trained=$(echo "$TRIALS $argument $(describe_jvm) $(describe_machine)" | cat - "$2" | digest)
+    trained=$(echo "$TRIALS $REPEATS $argument $(describe_jvm) $(describe_machine)" | cat - "$2" | digest)
     trained=$(dirname "$3")/trained/$1-$4-$trained
     [[ $4 == default ]] || flag=(--whole-program)
     [[ -z ${AGAIN-} ]] || rm -rf "$trained"
@@ -37,7 +39,7 @@ train() {
     if [[ ! -s $trained/train.json ]]; then
         cp "$2" "$trained"
         inline_learn train "$trained/$1.jar" -o "$trained/train" "${flag[@]}" --target "$TARGET" \
-            --trials "$TRIALS" -- "$argument" >"$trained/train.part"
+            --trials "$TRIALS" --repeats "$REPEATS" -- "$argument" >"$trained/train.part"
         mv "$trained/train.part" "$trained/train.json"
     fi
     cp "$trained/train.json" "$3/$4.train.json"
@@ -60,9 +62,9 @@ measure_length() {
     done
     time_rounds "$1" "$2" "$4" "$5" "${running[@]}"
     for subject in whole-program default $PEERS; do
-        ours=,,,
+        ours=,,,,
         [[ ! -f $2/$subject.json ]] ||
-            ours=$(cells "$2/$subject.json" '.code_bytes_out / .code_bytes_in'),$(cells "$2/$subject.train.json" '.trials, .trials_failed, .verdict')
+            ours=$(cells "$2/$subject.json" '.code_bytes_out / .code_bytes_in'),$(cells "$2/$subject.train.json" '.trials, .trials_failed, .verdict'),$REPEATS
         if [[ -n ${failures[$subject]-} ]]; then
             echo "$3,$4,$subject,${failures[$subject]},0,,,,$ours"
         else
