@@ -5,6 +5,7 @@
 #include "learner/plan/pipes.h"
 
 static const double default_timeout = 10;
+static const double notable_share = 0.1;
 
 bool apply_plans_check_usage(const Invocation *call, Error *err)
 {
@@ -45,14 +46,23 @@ bool apply_plans(Invocation *call, InlinerOptions options, ApplyJob *job, Error 
         !pipes_ask(settings->plan_server, timeout, job->plans, err))
         return false;
     Modifier all = 0;
+    double unknown_share = 0;
     for (uint32_t i = 0; i < job->plans.count; i++) {
         PlanSubject *subject = &job->plans.items[i];
         if (settings->plans != NULL)
             subject->modifier = planner_predict(&job->planner, subject->level, &subject->features);
         subject->modifier &= (subject->is_jitted ? modifier_jit_bits() : 0) |
                              (subject->is_ours && !job->keeps_input ? ~modifier_jit_bits() : 0);
+        if (subject->method->code == NULL) {
+            subject->modifier = 0;
+            unknown_share += subject->share;
+        }
         all |= subject->modifier;
     }
+    if (unknown_share > notable_share)
+        progress_warn(
+            "much of the run is in classes that were not found, and they keep the null plan; "
+            "--cp names libraries, but not classes that are made at run time");
     /* Only samples show that a method with no row is cold. */
     if (job->profile != NULL && job->profile->times.count > 0)
         job->usual_plan = jit_usual_bits(job->plans);

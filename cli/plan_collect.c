@@ -68,6 +68,10 @@ static bool open_folder(Collection *collection, Error *err)
         access(path_of(collection, "decisions.csv"), F_OK) == 0)
         return error_set(err, "%s is the folder of a training or a study; give another with -o",
                          folder);
+    if (access(path_of(collection, "profile.csv"), F_OK) == 0 &&
+        access(path_of(collection, "experience.db"), F_OK) != 0)
+        return error_set(err, "collecting would replace %s/profile.csv; give a new folder with -o",
+                         folder);
     if (!file_make_folders(folder, err))
         return false;
     collection->lock = file_lock(
@@ -104,7 +108,7 @@ static bool find_profile(Collection *collection, Error *err)
     progress_update("Sampling how hot each method is");
     if (profile_sample(collection->profile, collection->work.harness, err) != OUTCOME_OK)
         return error_add_context(
-            err, "plans need the flight recorder of JDK 11 or newer, and a run under it failed");
+            err, "plans need the flight recorder of JDK 17 or newer, and a run under it failed");
     return profile_write(collection->profile, path, err);
 }
 
@@ -182,6 +186,8 @@ static bool collect(Collection *collection, Error *err)
     Invocation *call = collection->call;
     Exploration *work = &collection->work;
     call->shared.timing = TIMING_WALL;
+    if (file_is_folder(call->operands.items[0]))
+        return error_set(err, "%s is a folder; collect on a jar of it", call->operands.items[0]);
     if (!inputs_harness_options(call, call->operands.items[0], &collection->options, err))
         return false;
     collection->program = inputs_load_program(call, &collection->options.workload.jvm, err);

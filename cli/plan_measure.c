@@ -196,7 +196,8 @@ static bool time_strategies(Bench *bench, Error *err)
     Outcome outcome = harness_prepare(bench->harness, err);
     if (outcome == OUTCOME_OK)
         return run_rounds(bench, path, err);
-    if (bench->goal == GOAL_STARTUP || outcome == OUTCOME_INTERRUPTED)
+    if (bench->goal == GOAL_STARTUP || outcome == OUTCOME_INTERRUPTED ||
+        !harness_original_failed(bench->harness))
         return false;
     progress_warn("%s gets no figures for throughput: %s",
                   bench->study->suite.items[bench->program].name, err->message);

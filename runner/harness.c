@@ -55,6 +55,11 @@ const char *harness_scratch(const Harness *harness)
     return harness->launcher.scratch;
 }
 
+bool harness_original_failed(const Harness *harness)
+{
+    return harness->original_failed;
+}
+
 Subject harness_original(const Harness *harness)
 {
     return harness->options.original;

@@ -107,6 +107,8 @@ const char *harness_scratch(const Harness *harness);
  * Must succeed before anything is measured. */
 Outcome harness_prepare(Harness *harness, Error *err);
 const HarnessFacts *harness_facts(const Harness *harness);
+/* Whether an OUTCOME_ERROR has been a run of the original that crashed or timed out. */
+bool harness_original_failed(const Harness *harness);
 /* What runs as the original. */
 Subject harness_original(const Harness *harness);
 /* After harness_prepare(), checks that `copy` runs as the original does, and from then on runs it

@@ -24,6 +24,7 @@ struct Harness {
     unsigned wall_pairs;
     bool original_leads; /* In the latest wall pair. */
     atomic_uint folders;
+    atomic_bool original_failed;
 
     pthread_mutex_t lock; /* Guards what follows, and calls to the listener. */
     Transcript transcript;

@@ -40,7 +40,7 @@ static bool launch_and_account(Harness *harness, const Launch *launch, Run *runs
     return started;
 }
 
-static Outcome judge(const Harness *harness, const Round *round, const Launch *launch, Error *err)
+static Outcome judge(Harness *harness, const Round *round, const Launch *launch, Error *err)
 {
     Outcome outcome = OUTCOME_OK;
     for (int i = 0; i < launch->count; i++)
@@ -53,6 +53,8 @@ static Outcome judge(const Harness *harness, const Round *round, const Launch *l
         if (own != OUTCOME_OK)
             outcome = subject == &harness->options.original ? OUTCOME_ERROR : own;
     }
+    if (outcome == OUTCOME_ERROR)
+        harness->original_failed = true;
     return outcome;
 }
 

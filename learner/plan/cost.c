@@ -16,6 +16,12 @@ static const double unseen_seconds = 0.0005;
 /* The chance that a bit with no effect is taken to have one. */
 static const double false_alarms = 0.005;
 
+enum {
+    INTERCEPT_COLUMN,
+    CROWD_COLUMN,
+    FIRST_BIT_COLUMN
+};
+
 double cost_trigger(const ReplayMethod *method, Goal goal)
 {
     const uint16_t *features = method->features.values;
@@ -30,8 +36,15 @@ double cost_of_record(const ReplayMethod *method, const PlanRecord *record, Goal
            record->compile_seconds / cost_trigger(method, goal);
 }
 
+typedef struct Point {
+    Modifier modifier;
+    double cost;
+    double crowd; /* The mean number of bits that the run's other methods had, which changes the
+                     JIT's load. */
+} Point;
+
 /* One method's records from one kind of run, which alone can be compared. */
-typedef VEC(Costed) Series;
+typedef VEC(Point) Series;
 
 static Modifier varying_bits(const Series *series)
 {
@@ -44,21 +57,27 @@ static Modifier varying_bits(const Series *series)
     return some & ~all;
 }
 
-/* By least squares over all bits at once, since the searches do not set them independently. */
-static Modifier effective_bits(const Series *series)
+/* By least squares over all bits at once, since the searches do not set them independently. Takes
+ * the crowd's effect off the costs. */
+static Modifier effective_bits(Series *series)
 {
-    Modifier bits[8 * sizeof(Modifier) + 1] = {0}; /* By column; the first is the intercept. */
-    size_t columns = 1;
+    Modifier bits[8 * sizeof(Modifier) + FIRST_BIT_COLUMN] = {0}; /* By column. */
+    size_t columns = FIRST_BIT_COLUMN;
     for (Modifier rest = varying_bits(series); rest != 0; rest &= rest - 1)
         bits[columns++] = rest & -rest;
-    if (columns == 1 || series->count <= columns)
+    if (columns == FIRST_BIT_COLUMN || series->count <= columns)
         return 0;
+    double usual_crowd = 0;
+    for (uint32_t i = 0; i < series->count; i++)
+        usual_crowd += series->items[i].crowd / series->count;
     gsl_matrix *x = gsl_matrix_alloc(series->count, columns);
     gsl_vector *y = gsl_vector_alloc(series->count);
     for (uint32_t i = 0; i < series->count; i++) {
         gsl_vector_set(y, i, series->items[i].cost);
         for (size_t k = 0; k < columns; k++)
             gsl_matrix_set(x, i, k, (series->items[i].modifier & bits[k]) == bits[k]);
+        gsl_matrix_set(x, i, CROWD_COLUMN,
+                       round(100 * (series->items[i].crowd - usual_crowd)) / 100);
     }
     gsl_vector *effects = gsl_vector_alloc(columns);
     gsl_matrix *covariance = gsl_matrix_alloc(columns, columns);
@@ -67,12 +86,15 @@ static Modifier effective_bits(const Series *series)
     size_t rank;
     gsl_multifit_linear_tsvd(x, y, 1e-9, effects, covariance, &squares, &rank, room);
     double limit = gsl_cdf_tdist_Qinv(false_alarms / 2, (double)(series->count - rank));
-    double rounding = 1e-9 * fabs(gsl_vector_get(effects, 0));
+    double rounding = 1e-9 * fabs(gsl_vector_get(effects, INTERCEPT_COLUMN));
     Modifier effective = 0;
-    for (size_t k = 1; k < columns; k++)
+    for (size_t k = FIRST_BIT_COLUMN; k < columns; k++)
         if (fabs(gsl_vector_get(effects, k)) >
             limit * sqrt(gsl_matrix_get(covariance, k, k)) + rounding)
             effective |= bits[k];
+    for (uint32_t i = 0; i < series->count; i++)
+        series->items[i].cost -=
+            gsl_vector_get(effects, CROWD_COLUMN) * gsl_matrix_get(x, i, CROWD_COLUMN);
     gsl_multifit_linear_free(room);
     gsl_matrix_free(covariance);
     gsl_vector_free(effects);
@@ -81,7 +103,7 @@ static Modifier effective_bits(const Series *series)
     return effective;
 }
 
-static void add_series(Arena *arena, const Series *series, CostedList *out)
+static void add_series(Arena *arena, const ReplayMethod *method, Series *series, CostedList *out)
 {
     Modifier effective = effective_bits(series);
     double null_total = 0;
@@ -92,10 +114,10 @@ static void add_series(Arena *arena, const Series *series, CostedList *out)
         null_count += is_null;
     }
     for (uint32_t i = 0; null_total > 0 && i < series->count; i++) {
-        Costed record = series->items[i];
-        VEC_PUSH(arena, *out,
-                 (Costed){record.method, record.modifier & effective,
-                          record.cost * null_count / null_total});
+        Point record = series->items[i];
+        VEC_PUSH(
+            arena, *out,
+            (Costed){method, record.modifier & effective, record.cost * null_count / null_total});
     }
 }
 
@@ -106,15 +128,20 @@ void cost_records(Arena *arena, const ReplayBuffer *buffer, Goal goal, CostedLis
     Series *series = ARENA_ARRAY(&scratch, Series, count);
     for (uint32_t r = 0; r < buffer->runs.count; r++) {
         const PlanRun *run = &buffer->runs.items[r];
+        double bits = 0;
+        for (uint32_t i = 0; i < run->records.count; i++)
+            bits += __builtin_popcount(run->records.items[i].applied);
         for (uint32_t i = 0; i < run->records.count; i++) {
             const PlanRecord *record = &run->records.items[i];
             const ReplayMethod *method = &buffer->methods.items[record->method];
             Series *own = &series[2 * record->method + run->is_probed];
+            double crowd =
+                (bits - __builtin_popcount(record->applied)) / fmax(1, run->records.count - 1);
             VEC_PUSH(&scratch, *own,
-                     (Costed){method, record->applied, cost_of_record(method, record, goal)});
+                     (Point){record->applied, cost_of_record(method, record, goal), crowd});
         }
     }
     for (size_t i = 0; i < count; i++)
-        add_series(arena, &series[i], out);
+        add_series(arena, &buffer->methods.items[i / 2], &series[i], out);
     arena_destroy(&scratch);
 }

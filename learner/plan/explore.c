@@ -48,7 +48,7 @@ bool explore_select(const Exploration *work, const Profile *profile, const Inlin
     ReplayBuffer *buffer = work->buffer;
     VEC(const PlanSubject *) ranked = {0};
     for (uint32_t i = 0; i < work->subjects.count; i++)
-        if (work->subjects.items[i].is_jitted)
+        if (work->subjects.items[i].is_jitted && work->subjects.items[i].method->code != NULL)
             VEC_PUSH(work->arena, ranked, &work->subjects.items[i]);
     if (ranked.count == 0 || profile->times.count == 0)
         return error_set(err,
@@ -131,7 +131,8 @@ typedef struct Attempt {
     Subject subject;
 } Attempt;
 
-/* Probes change what the JIT inlines, so a probed run leaves its bits alone. */
+/* Probes change what the JIT inlines, so a probed run leaves its bits alone. Samples follow the
+ * code that we inline, so to them a method would merely seem cheaper without it. */
 static void draw_modifiers(Attempt *attempt)
 {
     Exploration *work = attempt->work;
@@ -142,7 +143,8 @@ static void draw_modifiers(Attempt *attempt)
         const ReplayMethod *method = &buffer->methods.items[i];
         PlanRecord record = {.method = i, .drawn = drawn == NULL ? 0 : drawn[i]};
         Modifier allowed =
-            attempt->run.is_probed ? method->relevant & ~modifier_jit_bits() : method->relevant;
+            method->relevant &
+            ~(attempt->run.is_probed ? modifier_jit_bits() : modifier_switch(SWITCH_INLINING));
         bool takes_part = !attempt->run.is_probed || method->is_probed;
         record.applied = takes_part ? modifier_simplify(record.drawn & allowed) : 0;
         work->explored[i]->modifier = record.applied;

@@ -12,14 +12,20 @@ enum {
     LONGEST_DESCRIPTOR = 400
 };
 
-static bool is_plain(const char *text, const char *punctuation, size_t longest)
+static size_t plain_length(const char *text, const char *punctuation)
 {
     size_t length = 0;
     for (char c; (c = text[length]) != '\0'; length++)
         if (!(c >= 'a' && c <= 'z') && !(c >= 'A' && c <= 'Z') && !(c >= '0' && c <= '9') &&
             strchr(punctuation, c) == NULL)
-            return false;
-    return length <= longest;
+            break;
+    return length;
+}
+
+static bool is_plain(const char *text, const char *punctuation, size_t longest)
+{
+    size_t length = plain_length(text, punctuation);
+    return text[length] == '\0' && length > 0 && length <= longest;
 }
 
 /* A pattern that HotSpot cannot parse would keep the JVM from starting. */
@@ -42,11 +48,30 @@ static Modifier directive_bits(Modifier modifier)
            (modifier_switch(SWITCH_C2) | modifier_switch(SWITCH_C2_INLINING));
 }
 
+/* Never "Exclude": false, which would overrule the user's own command. */
 static void end_directive(JitFiles *files, Modifier bits)
 {
-    buffer_printf(&files->directives, "],\n \"c2\": {\"Exclude\": %s%s}}",
-                  (bits & modifier_switch(SWITCH_C2)) ? "true" : "false",
-                  (bits & modifier_switch(SWITCH_C2_INLINING)) ? ", \"inline\": \"-*.*\"" : "");
+    const char *option = "\"Enable\": true";
+    if (bits & modifier_switch(SWITCH_C2))
+        option = "\"Exclude\": true";
+    else if (bits != 0)
+        option = "\"inline\": \"-*.*\"";
+    buffer_printf(&files->directives, "],\n \"c2\": {%s}}", option);
+}
+
+/* A method that matters must not fall to the usual bits for its name's sake. All classes whose
+ * names start as its class's does keep the null plan. */
+static bool is_spared(const PlanSubject *subject)
+{
+    return subject->is_jitted && subject->level > LEVEL_COLD && !is_listed(subject);
+}
+
+static void put_wide_pattern(Buffer *out, const char *class_name)
+{
+    size_t length = plain_length(class_name, "_$/");
+    length = length < LONGEST_NAME ? length : LONGEST_NAME;
+    buffer_printf(out, "%.*s%s.*", (int)length, class_name,
+                  length > 0 && class_name[length] == '\0' ? "" : "*");
 }
 
 static void begin_directive(JitFiles *files)
@@ -63,13 +88,17 @@ static void put_directives(JitFiles *files, PlanSubjects subjects, Modifier usua
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
         size_t listed = 0;
         for (uint32_t i = 0; kinds[k] != usual && i < subjects.count; i++) {
-            if (!is_listed(&subjects.items[i]) ||
-                directive_bits(subjects.items[i].modifier) != kinds[k])
+            const PlanSubject *subject = &subjects.items[i];
+            if (is_listed(subject) ? directive_bits(subject->modifier) != kinds[k]
+                                   : kinds[k] != 0 || !is_spared(subject))
                 continue;
             if (listed == 0)
                 begin_directive(files);
             buffer_printf(&files->directives, "%s\n  \"", listed++ > 0 ? "," : "");
-            put_pattern(&files->directives, subjects.items[i].method);
+            if (is_listed(subject))
+                put_pattern(&files->directives, subject->method);
+            else
+                put_wide_pattern(&files->directives, subject->method->owner->name);
             buffer_printf(&files->directives, "\"");
         }
         if (listed > 0)

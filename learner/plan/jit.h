@@ -14,8 +14,8 @@ typedef struct JitFiles {
     bool has_directives, has_commands; /* Whether they change anything. */
 } JitFiles;
 
-/* For the subjects that are jitted. All other methods get `usual`, and so do those whose names
- * HotSpot's patterns cannot spell. */
+/* For the subjects that are jitted. All other methods get `usual`, and so do cold ones whose
+ * names HotSpot's patterns cannot spell. */
 JitFiles jit_compose(PlanSubjects subjects, Modifier usual);
 void jit_free(JitFiles *files);
 /* The commonest JIT bits among the cold subjects that are jitted. */

@@ -15,6 +15,8 @@ typedef enum Switch {
     SWITCH_COUNT
 } Switch;
 
+_Static_assert(PASSES_MOST + SWITCH_COUNT < 8 * sizeof(Modifier), "a Modifier needs more bits");
+
 typedef enum Level {
     LEVEL_COLD,
     LEVEL_WARM,

@@ -89,7 +89,10 @@ static bool greet(Client *client, Error *err)
          usleep(end == LINE_CLOSED ? RETRY_MICROSECONDS : 0)) {
         if (!send_greeting(client, deadline, err))
             return false;
-        end = pipes_read_line(&client->pipes, client->pipes.responses, deadline);
+        Modifier late; /* An answer to a client that has given up. */
+        do
+            end = pipes_read_line(&client->pipes, client->pipes.responses, deadline);
+        while (end == LINE_READ && modifier_parse(client->pipes.line, &late));
     }
     if (end != LINE_READ)
         return fail_to_read(client, end, err);

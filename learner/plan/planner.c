@@ -3,7 +3,9 @@
 #include "learner/plan/embedded.h"
 #include "support/csv.h"
 
+#include <limits.h>
 #include <sha2.h>
+#include <unistd.h>
 
 enum {
     RECORDS_VERSION = 1
@@ -125,6 +127,15 @@ bool planner_export(const char *folder, const Ranking *ranking, const ReplayBuff
                     const char *const *names, size_t count, Error *err)
 {
     Shipment files = {.folder = folder, .err = err};
+    for (Level level = 0; level < LEVEL_COUNT; level++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s.model", folder, level_names[level]);
+        if (access(path, F_OK) == 0)
+            return error_set(err,
+                             "%s would no longer fit its labels; remove the models, or give a new "
+                             "folder with -o",
+                             path);
+    }
     Codings codings = coding_of(ranking);
     ship_codings(&files, &codings);
     for (Level level = 0; level < LEVEL_COUNT; level++) {

@@ -26,7 +26,8 @@ typedef struct Finder {
 
 static bool is_input(const Finder *finder, const ClassMember *method)
 {
-    return program_owner(finder->sites->program, method)->origin == ORIGIN_INPUT;
+    return method->code != NULL &&
+           program_owner(finder->sites->program, method)->origin == ORIGIN_INPUT;
 }
 
 /* With no times, each statement of a method is taken to run on every call and loop turn. */
@@ -79,7 +80,8 @@ static void add(Finder *finder, PlanSubject subject)
     subject.share = fmax(subject.share, (double)subject.times.frame / finder->total);
     while (subject.level + 1 < LEVEL_COUNT && subject.share >= level_shares[subject.level + 1])
         subject.level++;
-    VEC_PUSH(finder->arena, finder->subjects, subject);
+    if (subject.method->code != NULL || subject.level > LEVEL_COLD)
+        VEC_PUSH(finder->arena, finder->subjects, subject);
 }
 
 static void add_inputs(Finder *finder, const double *shares)
@@ -119,7 +121,8 @@ static void measure(void *context, size_t index, int worker)
     (void)worker;
     const Finder *finder = context;
     PlanSubject *subject = &finder->subjects.items[index];
-    subject->features = features_measure(subject->method, &finder->overridden);
+    if (subject->method->code != NULL)
+        subject->features = features_measure(subject->method, &finder->overridden);
 }
 
 PlanSubjects subjects_find(Arena *arena, const SiteTable *sites, const Profile *profile,

@@ -6,7 +6,8 @@
 #include "learner/profile/profile.h"
 
 typedef struct PlanSubject {
-    const ClassMember *method;
+    const ClassMember
+        *method;    /* With no code if only its name is known. It then has no features. */
     bool is_ours;   /* It is the input's, and may be changed. */
     bool is_jitted; /* The profile suggests that the JIT's bits matter to it. */
     double share;   /* Of the running time. */

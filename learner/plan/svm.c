@@ -41,11 +41,7 @@ static void say_nothing(const char *text)
 
 Svm svm_train(Arena *arena, const DataSet *set, double cost)
 {
-    Svm svm = {.classes = 1,
-               .bias = 1,
-               .labels = ARENA_NEW(arena, int),
-               .weights = ARENA_NEW(arena, double)};
-    svm.labels[0] = 1;
+    Svm svm = {.bias = 1};
     uint32_t count = set->instances.count;
     if (count == 0)
         return svm;
@@ -81,6 +77,8 @@ Svm svm_train(Arena *arena, const DataSet *set, double cost)
 
 int svm_predict(const Svm *svm, const Coding *coding, const Features *features)
 {
+    if (svm->classes == 0)
+        return 1;
     struct model model = {.param = {.solver_type = MCSVM_CS},
                           .nr_class = svm->classes,
                           .nr_feature = svm->features,
@@ -156,7 +154,7 @@ bool svm_parse(Arena *arena, const char *text, uint32_t label_count, Svm *svm, E
     take_word(&in, "solver_type");
     take_word(&in, "MCSVM_CS");
     take_word(&in, "nr_class");
-    svm->classes = (int)take_number(&in, "a number of classes up to 64", 1, RANK_MOST_LABELS);
+    svm->classes = (int)take_number(&in, "a number of classes up to 64", 0, RANK_MOST_LABELS);
     svm->labels = ARENA_ARRAY(arena, int, svm->classes);
     take_word(&in, "label");
     for (int i = 0; i < svm->classes; i++)

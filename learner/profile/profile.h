@@ -6,9 +6,9 @@
 
 /* Microseconds in one run, by samples. The method may be a library's or the JDK's. */
 typedef struct MethodTimes {
-    const ClassMember *method;
-    uint64_t own, frame; /* As in DumpMethod. */
-    uint64_t c2;         /* Spent compiling it there. */
+    const ClassMember *method; /* If it was not found, one with just its names, and no code. */
+    uint64_t own, frame;       /* As in DumpMethod. */
+    uint64_t c2;               /* Spent compiling it there. */
 } MethodTimes;
 
 typedef struct Profile {
@@ -40,7 +40,7 @@ Outcome profile_collect(const SiteTable *table, Harness *harness, int threads, P
 /* Sets `times` from runs of that jar under the flight recorder. On failure they stay empty. */
 Outcome profile_sample(Profile *profile, Harness *harness, Error *err);
 /* The times of the method with this id, added as zeros if need be, and good until the next call.
- * NULL if there is no such method with code, in the input or outside it. */
+ * NULL if the id is malformed. */
 MethodTimes *profile_times_of(Profile *profile, const char *id);
 /* Replaces the file atomically. Reading it back gives exactly the same counts and heats. */
 bool profile_write(const Profile *profile, const char *path, Error *err);

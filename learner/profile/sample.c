@@ -9,28 +9,32 @@ static const double wanted_seconds = 3;
 static const double shortest_repeated = 0.25;
 static const double most_runs = 3;
 
-static const ClassMember *find_method(const Program *program, const char *id)
+static const ClassMember *find_method(Profile *profile, const char *id)
 {
-    const char *dot = strchr(id, '.');
-    const char *bracket = dot == NULL ? NULL : strrchr(dot, '(');
-    if (bracket == NULL)
+    const char *bracket = strrchr(id, '(');
+    const char *dot = bracket == NULL ? NULL : memrchr(id, '.', (size_t)(bracket - id));
+    if (dot == NULL)
         return NULL;
-    const ProgramClass *type = program_class(program, symbol_intern(id, (size_t)(dot - id)));
-    if (type == NULL)
-        return NULL;
-    const ClassMember *method = classfile_method(
-        type->file, symbol_intern(dot + 1, (size_t)(bracket - dot - 1)), symbol_of(bracket));
-    return method != NULL && method->code != NULL ? method : NULL;
+    ClassFile owner = {.name = symbol_intern(id, (size_t)(dot - id))};
+    ClassMember named = {.name = symbol_intern(dot + 1, (size_t)(bracket - dot - 1)),
+                         .descriptor = symbol_of(bracket)};
+    const ProgramClass *type = program_class(profile->table->program, owner.name);
+    const ClassMember *method =
+        type == NULL ? NULL : classfile_method(type->file, named.name, named.descriptor);
+    if (method != NULL && method->code != NULL)
+        return method;
+    named.owner = arena_copy(&profile->arena, &owner, sizeof owner);
+    return arena_copy(&profile->arena, &named, sizeof named);
 }
 
 MethodTimes *profile_times_of(Profile *profile, const char *id)
 {
-    const ClassMember *method = find_method(profile->table->program, id);
-    if (method == NULL)
-        return NULL;
-    uint32_t *place =
-        table_entry(&profile->arena, &profile->time_places, TABLE_KEY(method, 0), sizeof *place);
+    uint32_t *place = table_entry(&profile->arena, &profile->time_places,
+                                  TABLE_KEY(symbol_of(id), 0), sizeof *place);
     if (*place == 0) {
+        const ClassMember *method = find_method(profile, id);
+        if (method == NULL)
+            return NULL;
         VEC_PUSH(&profile->arena, profile->times, (MethodTimes){.method = method});
         *place = profile->times.count;
     }
@@ -52,6 +56,20 @@ static void add_run(Profile *profile, const Dump *dump, uint64_t runs)
     }
 }
 
+/* The recorder's own start keeps C2 busy with methods of the JDK that the program may never run. */
+static void drop_unsampled(Profile *profile)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < profile->times.count; i++) {
+        MethodTimes times = profile->times.items[i];
+        if (times.own + times.frame > 0 ||
+            (times.method->code != NULL &&
+             program_owner(profile->table->program, times.method)->origin != ORIGIN_JDK))
+            profile->times.items[kept++] = times;
+    }
+    profile->times.count = kept;
+}
+
 Outcome profile_sample(Profile *profile, Harness *harness, Error *err)
 {
     uint64_t runs = profile->seconds < shortest_repeated
@@ -66,9 +84,8 @@ Outcome profile_sample(Profile *profile, Harness *harness, Error *err)
             add_run(profile, &seen.dump, runs);
     }
     arena_destroy(&arena);
-    if (outcome != OUTCOME_OK) {
-        profile->times.count = 0;
-        profile->time_places = (Table){0};
-    }
+    drop_unsampled(profile);
+    profile->times.count = outcome == OUTCOME_OK ? profile->times.count : 0;
+    profile->time_places = (Table){0};
     return outcome;
 }

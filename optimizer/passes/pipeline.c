@@ -65,6 +65,8 @@ static const Pass passes[] = {
     {"rotate", pass_rotate, HAS_LOOP, STAGE_LAYOUT},
 };
 
+_Static_assert(COUNT_OF(passes) <= PASSES_MOST, "a PassSet needs more bits");
+
 /* The limit keeps the worst case linear. */
 enum {
     MAX_ROUNDS = 8

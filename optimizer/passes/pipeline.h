@@ -7,6 +7,10 @@
 /* Bit i stands for row i of the table. */
 typedef uint32_t PassSet;
 
+enum {
+    PASSES_MOST = 26 /* A plan's modifier has further bits in the same word. */
+};
+
 typedef struct PassOptions {
     const Program *program;
     PassSet disabled;

@@ -109,7 +109,10 @@ test_stock_liblinear_trains_on_the_export_and_agrees() {
     echo 'hello 2' >&3
     assert_equal $'error a request is a level and 71 numbers up to 65535\nerror this server speaks version 1 of the protocol' \
         "$(head -n 2 <&4)" 'the refusals'
+    : >empty.txt
+    liblinear-train -q -s 4 -B 1 empty.txt data/cold.model
     inline-learn apply "$CALLS" --plans data -o out.jar --quiet
+    assert_fails 1 'would no longer fit' inline-learn plan export out -o model
 }
 
 test_a_server_gives_the_same_files_as_the_model() {
@@ -171,41 +174,77 @@ test_any_bits_give_a_correct_program_on_every_jdk() {
     assert_contains errors 'compiler directives added'
 }
 
-# compilations JDK: the levels and names of what the JIT compiles of Main.
-compilations() {
-    "$1/bin/java" @out.jar.jvmargs -Xbatch -XX:+PrintCompilation -jar out.jar 2>&1 >/dev/null |
-        sed -nE 's/.* ([1-4]) +Main::([a-z]+) .*bytes\)$/\1 \2/p' | sort -u | xargs
-}
-
-test_the_jit_obeys_and_our_bits_reach_one_method() {
-    local jdk
+# Its methods `cold`, `warm` and `hot` get those levels. Two more are hot: one is missing
+# from in.jar, and one has a name that HotSpot's patterns cannot spell.
+make_levels() {
     cat >Main.java <<'JAVA'
 public class Main {
-    static int cold(int x) { return x * 31 + (x >> 3) + (x % 7 == 0 ? 1 : 2); }
+    static int cold(int x) { return x * 31 + (x >> 3) + (x % 7 == 0 ? 1 : 2) + (x & 0); }
 
-    static int hot(int x) { return x * 17 + (x >> 2) + small(x); }
+    static int warm(int x) { return x * 13 + (x >> 1) + small(x) + (x & 0); }
+
+    static int hot(int x) { return x * 17 + (x >> 2) + small(x) + (x & 0); }
 
     static int small(int x) { return x + 1; }
 
-    static int warm(int x) { return x * 13 + (x >> 1) + small(x); }
+    static class Plugin {
+        static int plugged(int x) { return x * 19 + (x >> 4); }
+    }
+
+    static class Odd {
+        static int oddé(int x) { return x * 23 + (x >> 5); }
+    }
 
     public static void main(String[] args) {
         int total = 0;
-        for (int i = 0; i < 20000; i++) total += cold(i) + hot(i) + (i < 100 ? warm(i) : 0);
+        for (int i = 0; i < 12000; i++) total += cold(i) + hot(i) + (i < 100 ? warm(i) : 0) + Plugin.plugged(i) + Odd.oddé(i);
         System.out.println(total);
     }
 }
 JAVA
     build_jar in.jar --main Main Main.java
     inline-learn profile in.jar -o profile.csv --no-samples --quiet
-    printf 'own-time,Main.%s(I)I,,%d\n' cold 1 warm 10 hot 1000 >>profile.csv
+    # shellcheck disable=SC2016 # They are classes.
+    printf 'own-time,%s(I)I,,%d\n' Main.cold 1 Main.warm 10 Main.hot 1000 'Main$Plugin.plugged' 500 'Main$Odd.oddé' 500 >>profile.csv
+    cp in.jar all.jar
+    zip -qd in.jar "Main\$Plugin.class"
+}
+
+# plan_levels COLD WARM HOT: applies these names of bits to them, and inlines only `small`.
+plan_levels() {
+    printf '%s\n' "$@" >wanted
+    run inline-learn apply in.jar -o out.jar --plan-server pipes --profile profile.csv --policy all --rewrite-all \
+        '--exclude-site=Main.main([Ljava/lang/String;)V>Main'{.cold,.hot,.warm,\$Odd.oddé}'(I)I#0'
+    assert_status 0
+}
+
+# compilations JDK FLAG...: each method that the JIT compiles, with its last level.
+compilations() {
+    "$1/bin/java" "${@:2}" @out.jar.jvmargs -Xbatch -XX:+PrintCompilation -cp out.jar:all.jar Main 2>&1 |
+        sed -nE 's/.* ([1-4]) +Main[A-Za-z$]*::(cold|warm|hot|plugged|odd).*bytes\)$/\2 \1/p' | sort -s -k1,1 |
+        awk '{ last[$1] = $2 } END { for (name in last) print name, last[name] }' | sort | xargs
+}
+
+test_each_bit_reaches_its_method_and_the_jit_obeys() {
+    local jdk
+    make_levels
     # shellcheck disable=SC2016 # For the server to expand.
-    stand_in 'case $first in cold) modifier c2 ;; warm) modifier early inlining ;; hot) modifier ;; esac'
-    inline-learn apply in.jar -o out.jar --plan-server pipes --profile profile.csv --policy all --quiet \
-        '--exclude-site=Main.main([Ljava/lang/String;)V>Main.'{cold,hot,warm}'(I)I#0'
-    assert_equal 1 "$(javap -c -p -cp out.jar Main | grep -c 'Method small')" 'calls that are left'
+    stand_in 'case $first in cold) row=1 ;; warm) row=2 ;; hot) row=3 ;; esac; modifier $(sed -n "${row}p" wanted)'
+    plan_levels c2 'early inlining sccp identities algebra' ''
+    assert_contains stderr 'classes that were not found'
+    javap -c -p -cp out.jar Main >code
+    assert_equal 'warm warm' "$(awk '/^  static/ { name = $3 } /Method small|iand/ { print substr(name, 1, 4) }' code | xargs)" \
+        'the methods with a call or a needless operation'
     for jdk in $(jdks); do
-        assert_equal '1 cold 3 cold 3 hot 3 warm 4 hot' "$(compilations "$jdk" | sed 's/ [0-9] small//g')" 'the compilations'
+        assert_equal 'cold 1 hot 4 odd 4 plugged 4 warm 3' "$(compilations "$jdk")" 'the compilations'
+    done
+    assert_equal 'cold 1 odd 4 plugged 4 warm 3' "$(compilations "$JAVA_HOME" -XX:CompileCommand=exclude,Main.hot)" \
+        "the compilations under the user's own command"
+    plan_levels late '' 'c2-inlining inlining'
+    for jdk in $(jdks); do
+        assert_equal 'cold 3 hot 4 odd 4 plugged 4' "$(compilations "$jdk")" 'the later compilations'
+        "$jdk/bin/java" @out.jar.jvmargs -Xbatch -XX:+PrintInlining -cp out.jar:all.jar Main >/dev/null 2>inlining
+        assert_matches inlining 'Main::small .*disallowed'
     done
 }
 
@@ -247,7 +286,6 @@ test_a_study_leaves_each_program_out() {
     run "${study[@]}"
     assert_status 0
     assert_contains stderr 'main ends the JVM'
-    assert_json stdout '.geometric_mean | .startup.null_plan.ratio == 1 and .compile_time.c1_only.ratio > 0'
     assert_json stdout '[.programs[].throughput.learned.ratio | type] == ["number", "null"]'
     inline-learn plan train study/programs/exits -o without --quiet
     assert_same_file without/scaling.csv study/programs/+*/model-startup/scaling.csv
@@ -256,4 +294,9 @@ test_a_study_leaves_each_program_out() {
     cp study/plan-crossval.csv first.csv
     "${study[@]}" >/dev/null
     assert_same_file first.csv study/plan-crossval.csv
+    # Made-up times, in which the learned plans halve both kinds.
+    sed -i -E 's/^[0-9].*/2,8,1,4,2,8,2,8,2,8,2,8/' study/programs/*/rounds-startup.csv
+    run "${study[@]}"
+    assert_json stdout '.geometric_mean | [.startup.learned, .compile_time.learned, .startup.shuffled]
+        | map(.ratio * 100 | round) == [200, 50, 100]'
 }

@@ -33,11 +33,13 @@ public final class Summarize {
     private final Map<String, Totals> methods = new TreeMap<>();
     private final Map<Long, List<Long>> sampleTimes = new HashMap<>();
     private long compileNanos;
+    private Instant firstSample = Instant.MAX;
 
     private Summarize() {}
 
     public static void main(String[] args) throws IOException {
         Summarize summary = new Summarize();
+        List<RecordedEvent> compilations = new ArrayList<>();
         try (RecordingFile file = new RecordingFile(Path.of(args[0]))) {
             while (file.hasMoreEvents()) {
                 RecordedEvent event = file.readEvent();
@@ -45,9 +47,12 @@ public final class Summarize {
                 if (type.equals("jdk.ExecutionSample") && event.getStackTrace() != null) {
                     summary.addSample(event);
                 } else if (type.equals("jdk.Compilation")) {
-                    summary.addCompilation(event);
+                    compilations.add(event);
                 }
             }
+        }
+        for (RecordedEvent event : compilations) {
+            summary.addCompilation(event);
         }
         try (DataOutputStream out =
                 new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(Path.of(args[1]))))) {
@@ -83,14 +88,16 @@ public final class Summarize {
         totalsOf(frames.get(0).getMethod()).ownSamples++;
         totalsOf(owner.getMethod()).frameSamples++;
         Instant time = event.getStartTime();
+        firstSample = time.isBefore(firstSample) ? time : firstSample;
         long thread = event.getThread("sampledThread") == null ? 0 : event.getThread("sampledThread").getId();
         sampleTimes.putIfAbsent(thread, new ArrayList<>());
         sampleTimes.get(thread).add(time.getEpochSecond() * 1_000_000_000 + time.getNano());
     }
 
+    /** What was over before the program's first sample was done for the recorder's start. */
     private void addCompilation(RecordedEvent event) {
         RecordedMethod method = event.getValue("method");
-        if (isRecorders(method)) {
+        if (isRecorders(method) || event.getEndTime().isBefore(firstSample)) {
             return;
         }
         long nanos = event.getDuration().toNanos();

@@ -34,7 +34,8 @@ static Features features_of(int method)
 }
 
 /* With an effect, keeping C2 away saves a method that allocates a compilation as long as its run,
- * and triples the time of any other. No other bit does anything. */
+ * and triples the time of any other. No other bit does anything. The random search's runs are
+ * faster as a whole. */
 static void make_runs(bool has_effect)
 {
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
@@ -52,7 +53,7 @@ static void make_runs(bool has_effect)
             PlanRecord record = {
                 .method = i, .drawn = drawn == NULL ? 0 : drawn[i], .compile_seconds = 0.01};
             record.applied = modifier_simplify(record.drawn & buffer.methods.items[i].relevant);
-            record.seconds = 0.01 * exp(gsl_ran_gaussian(random, 0.3));
+            record.seconds = (r % 2 ? 0.006 : 0.01) * exp(gsl_ran_gaussian(random, 0.3));
             if (has_effect && (record.applied & modifier_switch(SWITCH_C2))) {
                 record.compile_seconds = 0;
                 record.seconds *= i % 2 ? 1 : 3;
