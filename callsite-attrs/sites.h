@@ -2,6 +2,7 @@
 #ifndef CALLSITE_ATTRS_SITES_H
 #define CALLSITE_ATTRS_SITES_H
 #include "callsite-attrs/counts.h"
+#include "callsite-attrs/relocation.h"
 #include "optimizer/program/world.h"
 
 typedef enum Attribute {
@@ -76,6 +77,7 @@ typedef struct SiteTable {
     size_t count;
     MethodSites *methods; /* By ClassMember.id. */
     struct SiteStorage *storage;
+    Relocations relocations; /* For those who read stored ids; empty unless the owner sets it. */
 } SiteTable;
 
 /* Lifts every method once, in parallel. The table borrows `program` and owns its world. */

@@ -6,6 +6,7 @@
 #include "learner/inline/weights.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #define FIELD(name) offsetof(ApplySettings, name)
@@ -38,6 +39,9 @@ const Option apply_options[] = {
     {"max-stale", 0, OPTION_NUMBER, FIELD(max_stale), "PCT", .max = 100,
      .help = "Exit with 3 if more than PCT percent of the decisions, or of the profile, match "
              "nothing in the jar."},
+    {"relocate", 0, OPTION_LIST, FIELD(relocations), "FROM=TO",
+     .help = "Follow a package that shading has moved since the decisions and the profile were "
+             "made. May be repeated."},
     {"max-growth", 0, OPTION_NUMBER, FIELD(max_growth), "PCT", .max = 100000,
      .help = "Let the bytecode grow by at most PCT percent; 0 is no limit. Default: 5 for the "
              "learned policy, and else none."},
@@ -105,6 +109,20 @@ static bool find_training_files(Invocation *call, Error *err)
                      settings->from);
 }
 
+static bool may_cover_moved(Relocations relocations, const char *glob)
+{
+    size_t fixed = strcspn(glob, "*?");
+    for (uint32_t i = 0; glob[fixed] != '\0' && i < relocations.count; i++) {
+        const char *from = relocations.items[i].from;
+        size_t same = 0;
+        while (same < fixed && from[same] == (glob[same] == '.' ? '/' : glob[same]))
+            same++;
+        if (same == fixed && fixed > 0)
+            return true;
+    }
+    return false;
+}
+
 static bool adopt_setup(Invocation *call, ApplyJob *job, Error *err)
 {
     ApplySettings *settings = call->settings;
@@ -120,8 +138,15 @@ static bool adopt_setup(Invocation *call, ApplyJob *job, Error *err)
     shared->whole_program |= setup->whole_program;
     if (shared->class_path == NULL)
         shared->class_path = setup->class_path;
-    for (uint32_t i = 0; i < setup->excludes.count; i++)
-        VEC_PUSH(&call->arena, shared->excludes, setup->excludes.items[i]);
+    for (uint32_t i = 0; i < setup->excludes.count; i++) {
+        const char *glob = setup->excludes.items[i];
+        const char *moved = relocation_move_glob(&call->arena, job->relocations, glob);
+        VEC_PUSH(&call->arena, shared->excludes, moved);
+        if (strcmp(moved, glob) == 0 && may_cover_moved(job->relocations, glob))
+            progress_warn("training excluded %s, which may cover classes that have moved; exclude "
+                          "those by their new names",
+                          glob);
+    }
     job->keeps_input = setup->verdict == VERDICT_NO_GAIN;
     return true;
 }
@@ -187,6 +212,7 @@ static bool load_program(Invocation *call, ApplyJob *job, Error *err)
     if (job->program == NULL)
         return false;
     job->input.sites = inputs_create_sites(call, job->program);
+    job->input.sites->relocations = job->relocations;
     return true;
 }
 
@@ -197,7 +223,7 @@ static bool count_stale(const Invocation *call, ApplyJob *job, const char *path,
     const ApplySettings *settings = call->settings;
     job->stale_rows += stale;
     if (path != NULL && rows == 0)
-        progress_warn("%s has a header but no rows", path);
+        progress_warn("%s has a header but no rows for this program", path);
     if (stale == 0)
         return true;
     double percent = 100 * (double)stale / (double)rows;
@@ -233,8 +259,9 @@ static ExitStatus choose_sites(Invocation *call, ApplyJob *job, Error *err)
     const ApplySettings *settings = call->settings;
     SiteTable *sites = job->input.sites;
     job->priorities = policy_choose(&call->arena, settings->policy, &job->input, &job->model);
-    size_t stale = decisions_impose(&job->decisions, sites, job->priorities);
-    if (!count_stale(call, job, settings->decisions, stale, job->decisions.rows.count, err))
+    size_t rows;
+    size_t stale = decisions_impose(&job->decisions, sites, job->priorities, &rows);
+    if (!count_stale(call, job, settings->decisions, stale, rows, err))
         return STATUS_NOT_MET;
     for (uint32_t i = 0; i < settings->excluded_sites.count; i++) {
         long site = sites_find(sites, settings->excluded_sites.items[i]);
@@ -284,6 +311,9 @@ ExitStatus apply_job_run(Invocation *call, ApplyOutput *output)
     clock_gettime(CLOCK_MONOTONIC, &job.start);
     if (!check_usage(call, &options, &err))
         return command_usage_error(call, "%s", err.message);
+    for (uint32_t i = 0; i < settings->relocations.count; i++)
+        if (!relocation_parse(&call->arena, settings->relocations.items[i], &job.relocations, &err))
+            return command_usage_error(call, "%s", err.message);
     if (!read_files(call, &job, &err))
         return command_fail(&err);
     if (apply_adopt_target(call, settings->weights, &job.model) != STATUS_DONE)

@@ -15,7 +15,8 @@ typedef struct ApplySettings {
     const char *decisions, *weights, *profile;
     const char *plans, *plan_server, *runtime_dir;
     double max_stale, max_growth, plan_timeout;
-    ArgumentList excluded_sites, disabled_passes;
+    ArgumentList excluded_sites, disabled_passes, relocations;
+    const char **places; /* Of the inputs in an output folder; see apply_output_check(). */
     bool rewrite_all, check_ir, list_skipped;
 } ApplySettings;
 
@@ -29,6 +30,7 @@ typedef struct ApplyJob {
     Model model;
     const char *model_version;
     Decisions decisions;
+    Relocations relocations;
     bool keeps_input; /* Training found no gain, so the input is what to ship. */
     size_t stale_rows;
     double *priorities;

@@ -1,12 +1,15 @@
 #include "cli/apply_output.h"
 
 #include "cli/progress.h"
+#include "learner/jar_set.h"
 #include "learner/plan/jit.h"
+#include "optimizer/jar/place.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 static const char *last_name(const char *path)
 {
@@ -14,22 +17,30 @@ static const char *last_name(const char *path)
     return slash == NULL ? path : slash + 1;
 }
 
-/* A folder may be given as `classes/` or as `.`. */
-static const char *input_name(Arena *arena, const char *path)
+static const char **find_places(Invocation *call)
 {
-    char resolved[PATH_MAX];
-    if (file_is_folder(path) && realpath(path, resolved) != NULL)
-        return arena_strdup(arena, last_name(resolved));
-    return last_name(path);
+    Error ignored; /* Loading the program will report it. */
+    struct stat status;
+    const char *main_jar = call->operands.items[0];
+    bool has_manifest =
+        call->operands.count > 1 && stat(main_jar, &status) == 0 && S_ISREG(status.st_mode);
+    Jar *first = has_manifest ? jar_open(main_jar, &ignored) : NULL;
+    const char **places = ARENA_ARRAY(&call->arena, const char *, call->operands.count);
+    for (uint32_t i = 0; i < call->operands.count; i++)
+        places[i] = jar_place(&call->arena, first, call->operands.items[i], NULL);
+    if (first != NULL)
+        jar_close(first);
+    return places;
 }
 
-static const char *output_path(Invocation *call, const char *input)
+static const char *output_path(Invocation *call, size_t input)
 {
-    const char *output = ((const ApplySettings *)call->settings)->output;
+    const ApplySettings *settings = call->settings;
+    const char *output = settings->output;
     bool names_folder = *last_name(output) == '\0' || file_is_folder(output);
-    if (call->operands.count == 1 && (file_is_folder(input) || !names_folder))
+    if (call->operands.count == 1 && (file_is_folder(call->operands.items[0]) || !names_folder))
         return output;
-    return arena_printf(&call->arena, "%s/%s", output, input_name(&call->arena, input));
+    return arena_printf(&call->arena, "%s/%s", output, settings->places[input]);
 }
 
 static bool names_an_archive(const char *path)
@@ -109,7 +120,7 @@ static bool check_further(Invocation *call, const char *path, Error *err)
     for (uint32_t i = 0; i < call->operands.count; i++) {
         const char *input = call->operands.items[i];
         if (!spares(&call->arena, path, input, err) ||
-            !spares(&call->arena, path, output_path(call, input), err))
+            !spares(&call->arena, path, output_path(call, i), err))
             return false;
     }
     return spares_options(call, path, err);
@@ -118,9 +129,8 @@ static bool check_further(Invocation *call, const char *path, Error *err)
 const char *apply_output_stem(Invocation *call)
 {
     const char *output = ((const ApplySettings *)call->settings)->output;
-    char *stem = arena_strdup(&call->arena, call->operands.count == 1
-                                                ? output_path(call, call->operands.items[0])
-                                                : output);
+    char *stem =
+        arena_strdup(&call->arena, call->operands.count == 1 ? output_path(call, 0) : output);
     for (size_t length = strlen(stem); length > 1 && stem[length - 1] == '/'; length--)
         stem[length - 1] = '\0';
     return stem;
@@ -150,10 +160,11 @@ static bool check_jit_files(Invocation *call, Error *err)
 
 bool apply_output_check(Invocation *call, Error *err)
 {
+    ((ApplySettings *)call->settings)->places = find_places(call);
     const char **inputs = call->operands.items;
     const char **outputs = ARENA_ARRAY(&call->arena, const char *, call->operands.count);
     for (uint32_t i = 0; i < call->operands.count; i++) {
-        outputs[i] = output_path(call, inputs[i]);
+        outputs[i] = output_path(call, i);
         if (!file_is_same(outputs[i], inputs[i]) && !spares_options(call, outputs[i], err))
             return false;
         for (uint32_t j = 0; j < call->operands.count; j++) {
@@ -169,12 +180,13 @@ bool apply_output_check(Invocation *call, Error *err)
     return (mapping == NULL || check_further(call, mapping, err)) && check_jit_files(call, err);
 }
 
-static bool write_one(Invocation *call, const Jar *input, const Buffer *written, FileBatch *batch,
-                      Error *err)
+static bool write_one(Invocation *call, const Program *program, size_t index, const Buffer *written,
+                      FileBatch *batch, Error *err)
 {
     const char *output = ((const ApplySettings *)call->settings)->output;
-    const char *path = output_path(call, input->path);
-    if (path != output && !file_make_folders(output, err))
+    const Jar *input = program->jars[index];
+    const char *path = output_path(call, index);
+    if (path != output && jar_set_path(&call->arena, program, index, output, err) == NULL)
         return false;
     if (input->is_folder && (path != output || !names_an_archive(path)))
         return jar_unpack(input, written, path, batch, err);
@@ -224,8 +236,8 @@ bool apply_output_write(Invocation *call, const ApplyJob *job, FileBatch *batch,
         Buffer written = {0};
         ok = job->keeps_input ? jar_write(input, NULL, &written, err)
                               : inliner_write(job->input.inliner, i, &written, err);
-        ok = ok && spares_libraries(job->program, output_path(call, input->path), err) &&
-             write_one(call, input, &written, batch, err);
+        ok = ok && spares_libraries(job->program, output_path(call, i), err) &&
+             write_one(call, job->program, i, &written, batch, err);
         *bytes_out += written.size;
         buffer_free(&written);
     }

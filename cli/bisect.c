@@ -26,19 +26,19 @@ static bool open_bench(Bisection *bisection, Error *err)
 {
     Invocation *call = bisection->call;
     HarnessOptions options;
-    return inputs_harness_options(call, call->operands.items[0], &options, err) &&
+    return inputs_harness_options(call, call->operands, &options, err) &&
            bench_open(&bisection->bench, &call->arena, &options, err);
 }
 
 static Answer judge_job(Bench *bench, const ApplyJob *job)
 {
-    Buffer jar = {0};
-    const Jar *input = job->program->jars[0];
+    JarSet set = jar_set_create(job->program);
     if (job->keeps_input)
-        buffer_append(&jar, input->bytes, input->size);
-    bool written = job->keeps_input || inliner_write(job->input.inliner, 0, &jar, &bench->message);
-    Answer answer = written ? bench_judge(bench, &jar) : ANSWER_STOP;
-    buffer_free(&jar);
+        jar_set_copy_input(&set);
+    bool written =
+        job->keeps_input || jar_set_write_build(&set, job->input.inliner, &bench->message);
+    Answer answer = written ? bench_judge(bench, &set) : ANSWER_STOP;
+    jar_set_free(&set);
     return answer;
 }
 
@@ -52,9 +52,9 @@ static void note_first_run(Bisection *bisection, const ApplyJob *job)
     if (bisection->answer != ANSWER_DIFFERS)
         return;
     const char *message = bench->message.message;
-    bool names_jar = strncmp(message, bench->jar, strlen(bench->jar)) == 0;
+    bool names_jar = strncmp(message, bench->subject.jar, strlen(bench->subject.jar)) == 0;
     report->symptom = arena_printf(bench->arena, "%s%s", names_jar ? "The optimized jar" : "",
-                                   message + (names_jar ? strlen(bench->jar) : 0));
+                                   message + (names_jar ? strlen(bench->subject.jar) : 0));
 }
 
 static bool examine_job(Invocation *call, const ApplyJob *job, Error *err)
@@ -128,15 +128,16 @@ static ExitStatus run_bisect(Invocation *call)
 
 const Command bisect_command = {
     .name = "bisect",
-    .operands = "JAR",
+    .operands = "JAR...",
     .summary = "Name the site or the pass that changes the program's output",
     .description = "Builds the jar as apply would, and runs it. If it prints something else, fails "
                    "or hangs, runs parts of the build until the cause is found. Prints the options "
                    "that avoid it, once runs have shown that they do.",
     .example = "inline-learn bisect app.jar --from results/app -- input.txt",
     .min_operands = 1,
-    .max_operands = 1,
-    .groups = OPTIONS_JVM | OPTIONS_RUN | OPTIONS_CHECK | OPTIONS_PROGRAM | OPTIONS_JSON,
+    .max_operands = UINT32_MAX,
+    .groups =
+        OPTIONS_JVM | OPTIONS_RUN | OPTIONS_CHECK | OPTIONS_FIGURE | OPTIONS_PROGRAM | OPTIONS_JSON,
     .options = &apply_options[1],
     .settings_size = sizeof(Bisection),
     .run = run_bisect,

@@ -150,7 +150,8 @@ const char *bisect_command_line(Arena *arena, const Invocation *training, Argume
     const SharedOptions *shared = &training->shared;
     Buffer command = {0};
     buffer_printf(&command, "inline-learn bisect");
-    shell_append(&command, training->operands.items[0]);
+    for (uint32_t i = 0; i < training->operands.count; i++)
+        shell_append(&command, training->operands.items[i]);
     for (uint32_t i = 0; i < build.count; i++)
         shell_append(&command, build.items[i]);
     if (shared->target != TARGET_TIERED)
@@ -165,6 +166,8 @@ const char *bisect_command_line(Arena *arena, const Invocation *training, Argume
         append_option(&command, "--timeout", arena_printf(arena, "%.3f", shared->timeout));
     if (shared->check != CHECK_STDOUT)
         append_option(&command, "--check", check_names[shared->check]);
+    append_option(&command, "--time-regex", shared->time_regex);
+    append_option(&command, "--score-regex", shared->score_regex);
     if (training->program_args.count > 0)
         shell_append(&command, "--");
     for (uint32_t i = 0; i < training->program_args.count; i++)

@@ -2,6 +2,7 @@
 
 #include "cli/progress.h"
 #include "cli/shared_options.h"
+#include "cli/suggestion.h"
 #include "runner/interrupt.h"
 
 #include <math.h>
@@ -47,22 +48,17 @@ static bool take_option(Parser *parser, const Binding *binding, const char *atta
 static bool take_long_option(Parser *parser, const char *name, Error *err)
 {
     size_t length = strcspn(name, "=");
-    const char *near = NULL;
+    Suggestion near = {.typed = arena_printf(&parser->call->arena, "%.*s", (int)length, name)};
     for (uint32_t i = 0; i < parser->bindings.count; i++) {
         const Binding *binding = &parser->bindings.items[i];
-        const char *known = binding->option->name;
-        size_t known_length = strlen(known);
-        if (strncmp(name, known, length < known_length ? length : known_length) != 0)
-            continue;
-        if (length == known_length)
+        if (strcmp(near.typed, binding->option->name) == 0)
             return take_option(parser, binding, name[length] == '=' ? name + length + 1 : NULL,
                                err);
-        if (near == NULL && length > 0)
-            near = known;
+        suggestion_consider(&near, binding->option->name);
     }
-    if (near != NULL)
-        return error_set(err, "unknown option --%.*s; did you mean --%s?", (int)length, name, near);
-    return error_set(err, "unknown option --%.*s", (int)length, name);
+    if (near.best != NULL)
+        return error_set(err, "unknown option --%s; did you mean --%s?", near.typed, near.best);
+    return error_set(err, "unknown option --%s", near.typed);
 }
 
 static const Binding *find_letter(const Parser *parser, char letter)
@@ -148,7 +144,8 @@ bool command_parse(Invocation *call, const Command *command, int count, char *co
     while (parser.next < parser.end && !call->wants_help)
         if (!take_word(&parser, err))
             return false;
-    return call->wants_help || check_operands(call, err);
+    return call->wants_help ||
+           (check_operands(call, err) && shared_options_check(&call->arena, &call->shared, err));
 }
 
 bool command_given(const Invocation *call, const char *name)
@@ -161,15 +158,14 @@ bool command_given(const Invocation *call, const char *name)
 
 ExitStatus command_fail(const Error *err)
 {
-    progress_clear();
-    fprintf(stderr, "inline-learn: %s\n", err->message);
+    progress_begin_error();
+    fprintf(stderr, "%s\n", err->message);
     return interrupt_requested() ? STATUS_INTERRUPTED : STATUS_FAILED;
 }
 
 ExitStatus command_usage_error(const Invocation *call, const char *format, ...)
 {
-    progress_clear();
-    fputs("inline-learn: ", stderr);
+    progress_begin_error();
     va_list args;
     va_start(args, format);
     error_vprint(stderr, format, args);

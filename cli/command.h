@@ -15,11 +15,15 @@ typedef enum ExitStatus {
     STATUS_INTERRUPTED = 130
 } ExitStatus;
 
+#define EXIT_STATUS_HELP                                                                           \
+    "0 done, 1 bad input or a failed workload, 2 bad usage,\n3 a threshold not met, 130 "          \
+    "interrupted."
+
 /* The groups of shared options that a command takes. All take --quiet and --help. */
 enum {
     OPTIONS_JVM = 1 << 0,     /* --target --java --cp */
     OPTIONS_RUN = 1 << 1,     /* --main --jvm-arg --timeout, and arguments after `--` */
-    OPTIONS_TIMING = 1 << 2,  /* --timing --workers --repeats */
+    OPTIONS_TIMING = 1 << 2,  /* --timing --workers --repeats --launcher --queue-timeout */
     OPTIONS_PROGRAM = 1 << 3, /* --whole-program --exclude --strip-signatures --threads */
     OPTIONS_JSON = 1 << 4,    /* --json */
     OPTIONS_CHECK = 1 << 5,   /* --check */
@@ -27,7 +31,9 @@ enum {
     OPTIONS_FIT = 1 << 7,     /* --replay-window --learning-rate --square-rate */
     OPTIONS_SEED = 1 << 8,    /* --seed */
     OPTIONS_SAMPLES = 1 << 9, /* --no-samples */
-    OPTIONS_WORKLOAD = OPTIONS_JVM | OPTIONS_RUN | OPTIONS_CHECK | OPTIONS_TIMING | OPTIONS_SEED
+    OPTIONS_FIGURE = 1 << 10, /* --time-regex --score-regex */
+    OPTIONS_WORKLOAD =
+        OPTIONS_JVM | OPTIONS_RUN | OPTIONS_CHECK | OPTIONS_FIGURE | OPTIONS_TIMING | OPTIONS_SEED
 };
 
 /* Holds the defaults for options that were not given. */
@@ -37,7 +43,9 @@ typedef struct SharedOptions {
     ArgumentList jvm_args;
     double timeout; /* 0 unless given. */
     Timing timing;
-    int workers; /* 0 unless given. */
+    int workers;                                     /* 0 unless given. */
+    const char *launcher, *time_regex, *score_regex; /* NULL unless given. */
+    double queue_timeout;
     Check check;
     int repeats;
     uint64_t seed;
@@ -81,6 +89,8 @@ bool command_parse(Invocation *call, const Command *command, int count, char *co
 /* Whether the user gave the option with this long name, such as "target". */
 bool command_given(const Invocation *call, const char *name);
 void command_print_help(const Command *command);
+/* In roff. The list ends with NULL. */
+void command_print_manual(const Command *const *commands);
 
 /* Writes the keys `speedup` and `ci95`; nulls for a NULL estimate. */
 void command_put_estimate(Json *json, const Estimate *estimate);
@@ -107,4 +117,5 @@ extern const Command plan_export_command; /* In plan_train.c. */
 extern const Command plan_train_command;
 extern const Command plan_serve_command;
 extern const Command plan_crossval_command;
+extern const Command run_job_command;
 #endif

@@ -7,6 +7,8 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 /* An interval wider than this, to either side, comes with advice. */
 static const double WIDE_INTERVAL = 1.05;
@@ -29,37 +31,37 @@ static const Option options[] = {
     {0},
 };
 
-static void print_json(const Invocation *call, const Jvm *jvm, const Comparison *result)
+static void print_json(const Invocation *call, const Workload *workload, const Comparison *result)
 {
+    FigureKind figure = workload->figure.kind;
     Json json = {0};
     json_begin_object(&json, NULL);
-    json_number(&json, "speedup", result->estimate.speedup);
-    json_begin_array(&json, "ci95");
-    json_number(&json, NULL, result->estimate.low);
-    json_number(&json, NULL, result->estimate.high);
-    json_end_array(&json);
+    command_put_estimate(&json, &result->estimate);
     json_integer(&json, "runs", result->runs);
     json_string(&json, "timing", timing_names[result->timing]);
-    json_number(&json, "seconds_a", result->mean.original);
-    json_number(&json, "seconds_b", result->mean.subject);
+    json_number(&json, "seconds_a", figure != FIGURE_NONE ? NAN : result->mean.original);
+    json_number(&json, "seconds_b", figure != FIGURE_NONE ? NAN : result->mean.subject);
     json_string(&json, "target", target_names[call->shared.target]);
-    json_string(&json, "jvm", jvm->identity);
+    json_string(&json, "jvm", workload->jvm.identity);
+    json_string(&json, "figure", figure_names[figure]);
     json_string(&json, "clock", result->timing == TIMING_DUET ? "cpu" : clock_source());
     json_end_object(&json);
     fputs(buffer_text(&json.text), stdout);
     buffer_free(&json.text);
 }
 
-static void print_text(const Invocation *call, const Comparison *result)
+static void print_text(const Invocation *call, FigureKind figure, const Comparison *result)
 {
     const Estimate *estimate = &result->estimate;
-    printf("A  %.3f s ± %.3f  %s\n", result->mean.original, result->deviation.original,
-           call->operands.items[0]);
-    printf("B  %.3f s ± %.3f  %s\n", result->mean.subject, result->deviation.subject,
-           call->operands.items[1]);
+    if (figure == FIGURE_NONE) {
+        printf("A  %.3f s ± %.3f  %s\n", result->mean.original, result->deviation.original,
+               call->operands.items[0]);
+        printf("B  %.3f s ± %.3f  %s\n", result->mean.subject, result->deviation.subject,
+               call->operands.items[1]);
+    }
     printf("Speedup of B: %.3fx (95%% interval %.3f to %.3f), from %d runs %s.\n",
            estimate->speedup, estimate->low, estimate->high, result->runs,
-           result->timing == TIMING_DUET ? "in duets, by CPU time" : "by the wall");
+           result->timing == TIMING_DUET ? "in duets, by CPU time" : figure_source(figure));
     if (estimate->low > 1)
         puts("B is faster.");
     else if (estimate->high < 1)
@@ -79,7 +81,7 @@ static void announce(const HarnessFacts *facts, int runs)
     else
         progress_say("A takes %s. %d pairs of runs will take about %s.",
                      progress_duration(facts->wall_seconds).text, runs,
-                     progress_duration(2 * runs * facts->wall_seconds).text);
+                     progress_duration(2 * runs * facts->wall_seconds / facts->workers).text);
 }
 
 static bool time_jars(const HarnessOptions *harness_options, const Subject *b, int runs,
@@ -116,6 +118,21 @@ static ExitStatus conclude(const CompareSettings *settings, const Comparison *re
     return STATUS_NOT_MET;
 }
 
+/* An operand may be a class path. */
+static ArgumentList split_jars(Arena *arena, const char *operand)
+{
+    ArgumentList jars = {0};
+    char *rest = NULL;
+    for (char *jar = strtok_r(arena_strdup(arena, operand), ":", &rest); jar != NULL;
+         jar = strtok_r(NULL, ":", &rest))
+        VEC_PUSH(arena, jars, jar);
+    if (jars.count == 0 || access(operand, F_OK) == 0) {
+        jars.count = 0;
+        VEC_PUSH(arena, jars, operand);
+    }
+    return jars;
+}
+
 static ExitStatus run_compare(Invocation *call)
 {
     const CompareSettings *settings = call->settings;
@@ -124,11 +141,19 @@ static ExitStatus run_compare(Invocation *call)
 
     Error err;
     HarnessOptions harness_options;
-    Subject b = {call->operands.items[1], settings->jvm_args_b};
+    ArgumentList jars_of_b = split_jars(&call->arena, call->operands.items[1]);
+    Subject b = inputs_subject(&call->arena, jars_of_b);
+    b.jvm_args = settings->jvm_args_b;
     Workload workload_of_b; /* B runs as A does; this only finds what would stop it. */
-    if (!inputs_harness_options(call, call->operands.items[0], &harness_options, &err) ||
-        !inputs_workload(call, b.jar, &workload_of_b, &err))
+    if (!inputs_harness_options(call, split_jars(&call->arena, call->operands.items[0]),
+                                &harness_options, &err) ||
+        !inputs_workload(call, jars_of_b, &workload_of_b, &err))
         return command_fail(&err);
+    Workload *workload = &harness_options.workload;
+    if (workload->main_class == NULL && b.further_jars.count > 0) {
+        workload->main_class = workload_of_b.main_class;
+        workload->jvm_args = workload_of_b.jvm_args;
+    }
     harness_options.original.jvm_args = settings->jvm_args_a;
 
     Comparison result;
@@ -136,9 +161,9 @@ static ExitStatus run_compare(Invocation *call)
         return command_fail(&err);
     progress_clear();
     if (call->shared.json)
-        print_json(call, &harness_options.workload.jvm, &result);
+        print_json(call, workload, &result);
     else
-        print_text(call, &result);
+        print_text(call, workload->figure.kind, &result);
     return conclude(settings, &result);
 }
 
@@ -148,7 +173,8 @@ const Command compare_command = {
     .summary = "Measure how much faster B is than A, with a 95% interval",
     .description = "Runs both jars with the same arguments, and fails unless B behaves like A. The "
                    "speedup is A's time over B's, by the wall unless --timing says otherwise. A "
-                   "{tmp} in an argument becomes a fresh folder for each run.",
+                   "{tmp} in an argument becomes a fresh folder for each run. A side may be "
+                   "several jars, joined by colons.",
     .example = "inline-learn compare app.jar optimized.jar --target c1 -- input.txt",
     .min_operands = 2,
     .max_operands = 2,

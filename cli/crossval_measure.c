@@ -201,7 +201,8 @@ static ExitStatus measure(Bench *bench)
     if (bench->rounds.list.count >= (uint32_t)bench->study->settings->runs)
         return STATUS_DONE;
     bench->call.shared.timing = TIMING_WALL;
-    if (inputs_harness_options(&bench->call, bench->call.operands.items[0], &bench->options, &err))
+    bench->call.shared.launcher = NULL; /* A round compares runs, so they need one machine. */
+    if (inputs_harness_options(&bench->call, bench->call.operands, &bench->options, &err))
         bench->harness = harness_open(&bench->options, &err);
     if (bench->harness == NULL)
         return fail(bench, &err);

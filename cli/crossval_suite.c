@@ -51,8 +51,9 @@ static bool check_program(const Crossval *study, size_t program, Error *err)
 {
     const SuiteProgram *row = &study->suite.items[program];
     Invocation call = crossval_invocation(study, program, &row->eval_args, NULL);
+    call.shared.launcher = NULL;
     HarnessOptions options;
-    bool ok = inputs_harness_options(&call, row->jar, &options, err);
+    bool ok = inputs_harness_options(&call, call.operands, &options, err);
     if (ok && row->eval_args.items != row->args.items &&
         access(crossval_path(study, program, NULL), F_OK) != 0) {
         Harness *harness = harness_open(&options, err);

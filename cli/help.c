@@ -29,13 +29,10 @@ static void print_wrapped(const char *text, int indent)
 
 static void print_option(const Option *option)
 {
-    int column = option->letter != 0 ? printf("  -%c, ", option->letter) : printf("  ");
-    column += printf("--%s", option->name);
-    if (option->value != NULL)
-        column += printf(" %s", option->value);
-    else if (option->kind == OPTION_CHOICE)
-        for (int i = 0; option->choices[i] != NULL; i++)
-            column += printf("%c%s", i == 0 ? ' ' : '|', option->choices[i]);
+    Buffer usage = {0};
+    option_describe(option, &usage);
+    int column = printf("  %s", buffer_text(&usage));
+    buffer_free(&usage);
     if (column + 2 > HELP_COLUMN) {
         putchar('\n');
         column = 0;

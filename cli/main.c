@@ -1,6 +1,7 @@
 /* The entry point: picks the command, and turns its result into the exit status. */
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "cli/suggestion.h"
 #include "support/words.h"
 
 #include <errno.h>
@@ -30,6 +31,7 @@ static const Command *const commands[] = {
     &plan_train_command,
     &plan_serve_command,
     &plan_crossval_command,
+    &run_job_command,
     NULL,
 };
 
@@ -50,8 +52,7 @@ static void print_overview(FILE *out)
     fputs("\nStart with:\n"
           "  inline-learn train app.jar -- ARGUMENTS OF THE PROGRAM\n\n"
           "'inline-learn COMMAND --help' lists a command's options; --version prints the version.\n"
-          "Exit status: 0 done, 1 bad input or a failed workload, 2 bad usage,\n"
-          "3 a threshold not met, 130 interrupted.\n",
+          "Exit status: " EXIT_STATUS_HELP "\n",
           out);
 }
 
@@ -99,6 +100,41 @@ static ExitStatus list_plan_commands(bool as_help)
     return as_help ? STATUS_DONE : STATUS_USAGE;
 }
 
+static const char *suggest_command(Arena *arena, int count, char *const *words)
+{
+    bool has_two = strcmp(words[0], "plan") == 0 && count > 1;
+    Suggestion near = {.typed = has_two ? words[1] : words[0]};
+    for (const Command *const *command = commands; *command != NULL; command++) {
+        const char *name = (*command)->name;
+        const char *space = strchr(name, ' ');
+        if (!has_two)
+            suggestion_consider(&near, space == NULL ? name : "plan");
+        else if (space != NULL)
+            suggestion_consider(&near, space + 1);
+    }
+    return near.best == NULL ? NULL
+                             : arena_printf(arena, "%s%s", has_two ? "plan " : "", near.best);
+}
+
+static ExitStatus refuse_command(int count, char *const *words, bool as_help)
+{
+    Arena arena = {0};
+    const char *near = suggest_command(&arena, count, words);
+    bool is_plan = strcmp(words[0], "plan") == 0;
+    if (is_plan && (near == NULL || count == 1)) {
+        arena_destroy(&arena);
+        return list_plan_commands(as_help || (count > 1 && asks_for_help(words[1])));
+    }
+    const char *advice = near == NULL ? "" : arena_printf(&arena, "; did you mean '%s'?", near);
+    Error err;
+    error_set(&err, "unknown command '%s%s'%s", is_plan ? "plan " : "", words[is_plan],
+              words[0][0] == '-' ? "; options go after the command" : advice);
+    command_fail(&err);
+    fputs("See 'inline-learn --help'.\n", stderr);
+    arena_destroy(&arena);
+    return STATUS_USAGE;
+}
+
 static ExitStatus dispatch(int count, char *const *words)
 {
     if (count < 1) {
@@ -108,6 +144,10 @@ static ExitStatus dispatch(int count, char *const *words)
     }
     if (strcmp(words[0], "--version") == 0) {
         puts("inline-learn " INLINE_LEARN_VERSION);
+        return STATUS_DONE;
+    }
+    if (strcmp(words[0], "--man") == 0) {
+        command_print_manual(commands);
         return STATUS_DONE;
     }
     bool help = asks_for_help(words[0]);
@@ -123,13 +163,7 @@ static ExitStatus dispatch(int count, char *const *words)
             return help ? run_command(*command, 1, (char *[]){"--help"})
                         : run_command(*command, count - taken, words + taken);
     }
-    if (strcmp(words[0], "plan") == 0)
-        return list_plan_commands(help || (count > 1 && asks_for_help(words[1])));
-    Error err;
-    error_set(&err, "unknown command '%s'%s", words[0],
-              words[0][0] == '-' ? "; options go after the command" : "");
-    fprintf(stderr, "inline-learn: %s\nSee 'inline-learn --help'.\n", err.message);
-    return STATUS_USAGE;
+    return refuse_command(count, words, help);
 }
 
 /* Otherwise a file that we open could take the place of a closed stdout or stderr. Writing to the

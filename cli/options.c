@@ -125,3 +125,15 @@ bool option_store(Arena *arena, const Option *option, const char *text, void *se
     }
     return true;
 }
+
+void option_describe(const Option *option, Buffer *out)
+{
+    if (option->letter != 0)
+        buffer_printf(out, "-%c, ", option->letter);
+    buffer_printf(out, "--%s", option->name);
+    if (option->value != NULL)
+        buffer_printf(out, " %s", option->value);
+    else if (option->kind == OPTION_CHOICE)
+        for (int i = 0; option->choices[i] != NULL; i++)
+            buffer_printf(out, "%c%s", i == 0 ? ' ' : '|', option->choices[i]);
+}

@@ -27,6 +27,8 @@ typedef struct Option {
     const char *const *choices; /* Ended by NULL. */
 } Option;
 
+/* Appends such as "-o, --output OUT". */
+void option_describe(const Option *option, Buffer *out);
 /* Checks `text`, which is NULL for a flag, and stores it in `settings`. */
 bool option_store(Arena *arena, const Option *option, const char *text, void *settings, Error *err);
 #endif

@@ -47,8 +47,7 @@ static void describe_setup(Collection *collection)
 {
     Invocation *call = collection->call;
     Arena *arena = &call->arena;
-    collection->facts =
-        setup_describe(call, &collection->options.workload, collection->program->jars[0]);
+    collection->facts = setup_describe(call, &collection->options.workload, collection->program);
     const StoreFact own[] = {
         {STORE_BITS_FACT, modifier_bit_list(arena)},
         {STORE_FEATURES_FACT, features_list(arena)},
@@ -188,7 +187,7 @@ static bool collect(Collection *collection, Error *err)
     call->shared.timing = TIMING_WALL;
     if (file_is_folder(call->operands.items[0]))
         return error_set(err, "%s is a folder; collect on a jar of it", call->operands.items[0]);
-    if (!inputs_harness_options(call, call->operands.items[0], &collection->options, err))
+    if (!inputs_harness_options(call, call->operands, &collection->options, err))
         return false;
     collection->program = inputs_load_program(call, &collection->options.workload.jvm, err);
     if (collection->program == NULL || !open_folder(collection, err))
@@ -198,7 +197,7 @@ static bool collect(Collection *collection, Error *err)
     collection->input.sites = inputs_create_sites(call, collection->program);
     work->harness = harness_open(&collection->options, err);
     if (work->harness == NULL || harness_prepare(work->harness, err) != OUTCOME_OK ||
-        !experiment_copy_original(work->arena, collection->program->jars[0], work->harness, err) ||
+        !experiment_copy_original(work->arena, collection->program, work->harness, err) ||
         !find_profile(collection, err))
         return false;
     choose_sites(collection);

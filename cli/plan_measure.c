@@ -212,12 +212,12 @@ static bool prepare_workload(Bench *bench, Error *err)
     const PlanSettings *settings = bench->study->call->settings;
     call->shared.timing = TIMING_WALL;
     if (bench->goal == GOAL_STARTUP)
-        return inputs_harness_options(call, jar, &bench->options, err);
+        return inputs_harness_options(call, call->operands, &bench->options, err);
     const char *main_class;
     if (!inputs_main_class(call, jar, &main_class, err))
         return false;
     call->shared.main_class = main_class;
-    return inputs_harness_options(call, jar, &bench->options, err) &&
+    return inputs_harness_options(call, call->operands, &bench->options, err) &&
            file_make_folders(bench->folder, err) &&
            observe_repeat(&call->arena, bench->folder, main_class, settings->iterations,
                           &bench->options.workload, err);

@@ -70,17 +70,17 @@ static Profile *collect(const HarnessOptions *harness_options, const SiteTable *
 static ExitStatus run_profile(Invocation *call)
 {
     const ProfileSettings *settings = call->settings;
-    const char *jar = call->operands.items[0];
     if (settings->output == NULL)
         return command_usage_error(call, "say where to write the profile with -o F");
-    if (file_is_same(settings->output, jar))
-        return command_usage_error(call, "-o %s would overwrite the jar", settings->output);
+    for (uint32_t i = 0; i < call->operands.count; i++)
+        if (file_is_same(settings->output, call->operands.items[i]))
+            return command_usage_error(call, "-o %s would overwrite the jar", settings->output);
     call->shared.timing = TIMING_WALL;
 
     Error err;
     HarnessOptions harness_options;
     if (!file_check_writable(settings->output, &err) ||
-        !inputs_harness_options(call, jar, &harness_options, &err))
+        !inputs_harness_options(call, call->operands, &harness_options, &err))
         return command_fail(&err);
     Program *program = inputs_load_program(call, &harness_options.workload.jvm, &err);
     if (program == NULL)
@@ -98,16 +98,16 @@ static ExitStatus run_profile(Invocation *call)
 
 const Command profile_command = {
     .name = "profile",
-    .operands = "JAR -o F",
+    .operands = "JAR... -o F",
     .summary = "Record how often each call site and method runs",
     .description = "Times the program as it is, then runs it once with counters, and writes a CSV "
                    "file of counts, receiver classes and calls per second for --profile. Further "
                    "runs sample how hot each method is.",
     .example = "inline-learn profile app.jar -o profile.csv -- input.txt",
     .min_operands = 1,
-    .max_operands = 1,
-    .groups = OPTIONS_JVM | OPTIONS_RUN | OPTIONS_CHECK | OPTIONS_SAMPLES | OPTIONS_PROGRAM |
-              OPTIONS_JSON,
+    .max_operands = UINT32_MAX,
+    .groups = OPTIONS_JVM | OPTIONS_RUN | OPTIONS_CHECK | OPTIONS_FIGURE | OPTIONS_SAMPLES |
+              OPTIONS_PROGRAM | OPTIONS_JSON,
     .options = options,
     .settings_size = sizeof(ProfileSettings),
     .run = run_profile,

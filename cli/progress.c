@@ -13,6 +13,11 @@
 
 static const double LOG_INTERVAL = 5;
 
+enum {
+    RED = 31,
+    YELLOW = 33
+};
+
 /* The process has one stderr, so it has one of these. */
 static struct {
     pthread_mutex_t lock;
@@ -29,6 +34,16 @@ static int terminal_width(void)
         return 0;
     struct winsize size;
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
+}
+
+/* `colour` is an SGR code. */
+static void print_label(const char *label, int colour)
+{
+    const char *refusal = getenv("NO_COLOR");
+    if (terminal_width() > 0 && (refusal == NULL || refusal[0] == '\0'))
+        fprintf(stderr, "\033[1;%dm%s\033[0m ", colour, label);
+    else
+        fprintf(stderr, "%s ", label);
 }
 
 static void erase_status(void)
@@ -51,13 +66,14 @@ static void show_status(const char *text)
     }
 }
 
-__attribute__((format(printf, 3, 0))) static void print_line(bool warning, const char *prefix,
-                                                             const char *format, va_list args)
+__attribute__((format(printf, 2, 0))) static void print_line(bool warning, const char *format,
+                                                             va_list args)
 {
     pthread_mutex_lock(&screen.lock);
     if (warning ? !screen.warnings_muted : !screen.quiet) {
         erase_status();
-        fputs(prefix, stderr);
+        if (warning)
+            print_label("inline-learn: warning:", YELLOW);
         error_vprint(stderr, format, args);
         fputc('\n', stderr);
     }
@@ -95,7 +111,7 @@ void progress_say(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    print_line(false, "", format, args);
+    print_line(false, format, args);
     va_end(args);
 }
 
@@ -103,7 +119,7 @@ void progress_warn(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    print_line(true, "inline-learn: warning: ", format, args);
+    print_line(true, format, args);
     va_end(args);
 }
 
@@ -112,6 +128,12 @@ void progress_clear(void)
     pthread_mutex_lock(&screen.lock);
     erase_status();
     pthread_mutex_unlock(&screen.lock);
+}
+
+void progress_begin_error(void)
+{
+    progress_clear();
+    print_label("inline-learn:", RED);
 }
 
 static void show_stage(void *context, const char *stage, int done, int total)

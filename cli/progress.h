@@ -16,6 +16,8 @@ void progress_say(const char *format, ...) __attribute__((format(printf, 1, 2)))
 void progress_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Removes the status line. Call it before printing on stdout. */
 void progress_clear(void);
+/* Removes it, and prints `inline-learn: `, for a message to follow. */
+void progress_begin_error(void);
 /* Shows the harness's progress as updates, and its notices as warnings. */
 HarnessListener progress_listener(void);
 

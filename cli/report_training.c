@@ -5,6 +5,7 @@
 #include "support/json_read.h"
 
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 /* `prefix` leads to the object that has the keys. */
@@ -18,13 +19,17 @@ static Estimate find_estimate(JsonDocument summary, const char *prefix)
 static void put_verdict(Page *page, JsonDocument summary, Verdict verdict)
 {
     Estimate wall = find_estimate(summary, "");
+    const char *figure = json_find(summary, "figure").text;
+    FigureKind kind = FIGURE_JMH;
+    while (kind != FIGURE_NONE && (figure == NULL || strcmp(figure, figure_names[kind]) != 0))
+        kind--;
     page_put(page, verdict == VERDICT_FASTER ? STYLE_GOOD_NEWS : STYLE_OTHER_NEWS,
-             "Verdict: %s. %.3fx by the wall (95%% interval %.3f to %.3f); %s.",
-             verdict_name(verdict), wall.speedup, wall.low, wall.high, verdict_meaning(verdict));
+             "Verdict: %s. %.3fx %s (95%% interval %.3f to %.3f); %s.", verdict_name(verdict),
+             wall.speedup, figure_source(kind), wall.low, wall.high, verdict_meaning(verdict));
     const char *winner = json_find(summary, "winner").text;
     page_put(page, STYLE_TEXT,
              "That is the best finalist (%s) against the original, on %.0f fresh pairs of runs. "
-             "Training explored %.0f sites in %.0f trials, and optimized.jar has %.0f inlined.",
+             "Training explored %.0f sites in %.0f trials, and the result has %.0f inlined.",
              winner == NULL ? "none" : winner, json_find(summary, "runs").number,
              json_find(summary, "sites_explored").number, json_find(summary, "trials").number,
              json_find(summary, "sites_inlined").number);
@@ -82,7 +87,7 @@ static bool put_summary(Page *page, const char *folder, TrainingRecord *record, 
         return error_set(err, "%s is not the summary of a training by this version", path);
     if (isnan(json_find(summary, "speedup").number))
         page_put(page, STYLE_OTHER_NEWS,
-                 "Verdict: %s. Every finalist failed, so optimized.jar is the original.", name);
+                 "Verdict: %s. Every finalist failed, so the result is the original.", name);
     else
         put_verdict(page, summary, verdict);
     if (json_find(summary, "trials").number < trials)

@@ -32,13 +32,22 @@ static const char *describe_libraries(Arena *arena, const char *class_path)
     return join_words(arena, words);
 }
 
-StoreFacts setup_describe(Invocation *call, const Workload *workload, const Jar *jar)
+static const char *describe_jars(Arena *arena, const Program *program)
+{
+    ArgumentList digests = {0};
+    for (size_t i = 0; i < program->jar_count; i++)
+        VEC_PUSH(arena, digests,
+                 SHA256Data(program->jars[i]->bytes, program->jars[i]->size,
+                            arena_alloc(arena, SHA256_DIGEST_STRING_LENGTH)));
+    return join_words(arena, digests);
+}
+
+StoreFacts setup_describe(Invocation *call, const Workload *workload, const Program *program)
 {
     Arena *arena = &call->arena;
     const SharedOptions *shared = &call->shared;
-    char *digest = arena_alloc(arena, SHA256_DIGEST_STRING_LENGTH);
     const StoreFact facts[] = {
-        {"jar", SHA256Data(jar->bytes, jar->size, digest)},
+        {"jar", describe_jars(arena, program)},
         {"JVM", workload->jvm.identity},
         {"version of inline-learn", INLINE_LEARN_VERSION},
         {"--target", target_names[workload->target]},
@@ -48,6 +57,8 @@ StoreFacts setup_describe(Invocation *call, const Workload *workload, const Jar 
         {"--main", shared->main_class == NULL ? "" : shared->main_class},
         {"--jvm-arg", join_words(arena, shared->jvm_args)},
         {"--check", check_names[shared->check]},
+        {"--time-regex", shared->time_regex == NULL ? "" : shared->time_regex},
+        {"--score-regex", shared->score_regex == NULL ? "" : shared->score_regex},
         {"class path", describe_libraries(arena, workload->class_path)},
         {"argument list", join_words(arena, workload->args)},
     };

@@ -5,7 +5,7 @@
 #include "learner/replay/store.h"
 
 /* In the call's arena. */
-StoreFacts setup_describe(Invocation *call, const Workload *workload, const Jar *jar);
+StoreFacts setup_describe(Invocation *call, const Workload *workload, const Program *program);
 /* Adds what is told but not required: the jar's name and the host. */
 void setup_add_origin(Arena *arena, const char *jar, StoreFacts *facts);
 /* Fails unless the store in `folder` has these facts. */

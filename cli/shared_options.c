@@ -62,12 +62,28 @@ static const Option check_options[] = {
     {0},
 };
 
+static const Option figure_options[] = {
+    {"time-regex", 0, OPTION_TEXT, FIELD(time_regex), .value = "R",
+     .help = "Judge a run by a time that it prints, such as 'took (\\d+) ms'. Several count by "
+             "their geometric mean."},
+    {"score-regex", 0, OPTION_TEXT, FIELD(score_regex), .value = "R",
+     .help = "The same for a score, where higher is better."},
+    {0},
+};
+
 static const Option timing_options[] = {
     {"timing", 0, OPTION_CHOICE, FIELD(timing), .choices = timing_names,
      .help = "wall times one run after another. duet starts two on one core and compares their "
              "CPU times, which is far less noisy. auto takes duets where the program suits them."},
     {"workers", 0, OPTION_INTEGER, FIELD(workers), .value = "N", .min = 1, .max = 1024,
-     .help = "Duets at a time, at most one per core. Default: up to four."},
+     .help = "Duets at a time, at most one per core, or jobs at a time with --launcher. Default: "
+             "up to four."},
+    {"launcher", 0, OPTION_TEXT, FIELD(launcher), .value = "CMD",
+     .help = "Start each pair of runs through this command, such as 'srun -N1 -n1'. Every node "
+             "must see the same files."},
+    {"queue-timeout", 0, OPTION_DURATION, FIELD(queue_timeout), .value = "T",
+     .help = "How long such a job may take beyond its runs' limit before it counts as lost. Each "
+             "retry doubles it. Default: 1m."},
     {"repeats", 0, OPTION_INTEGER, FIELD(repeats), .value = "N", .min = 1,
      .max = HARNESS_MAX_REPEATS,
      .help = "Pairs of runs whose median is one measurement. Default: 3."},
@@ -118,6 +134,7 @@ const OptionGroup shared_option_groups[] = {
     {OPTIONS_JVM, jvm_options},
     {OPTIONS_RUN, run_options},
     {OPTIONS_CHECK, check_options},
+    {OPTIONS_FIGURE, figure_options},
     {OPTIONS_TIMING, timing_options},
     {OPTIONS_SEED, seed_options},
     {OPTIONS_SAMPLES, sample_options},
@@ -138,6 +155,7 @@ SharedOptions shared_options_defaults(void)
                            .timing = TIMING_AUTO,
                            .check = CHECK_STDOUT,
                            .repeats = 3,
+                           .queue_timeout = 60,
                            .seed = 1,
                            .trials = 500,
                            .epsilon = 0.125,
@@ -145,4 +163,24 @@ SharedOptions shared_options_defaults(void)
                            .rate = LEARNER_DEFAULT_RATE,
                            .square_rate = LEARNER_DEFAULT_SQUARE_RATE,
                            .threads = pool_processor_count()};
+}
+
+bool shared_options_check(Arena *arena, const SharedOptions *shared, Error *err)
+{
+    const char *pattern = shared->time_regex != NULL ? shared->time_regex : shared->score_regex;
+    if (shared->time_regex != NULL && shared->score_regex != NULL)
+        return error_set(err, "give --time-regex or --score-regex, not both");
+    if (pattern != NULL && shared->timing == TIMING_DUET)
+        return error_set(err, "a duet would distort the program's own figure; drop --timing");
+    if (pattern != NULL && !figure_check_pattern(pattern, err))
+        return false;
+    if (shared->launcher == NULL)
+        return true;
+    if (shared->paper)
+        return error_set(err, "--paper compares runs that a launcher may put on different nodes; "
+                              "drop one of the two");
+    ShellWords words = {0};
+    if (!shell_split(arena, shared->launcher, &words, err))
+        return error_add_context(err, "--launcher");
+    return words.count > 0 || error_set(err, "--launcher needs a command");
 }

@@ -13,4 +13,6 @@ extern const OptionGroup shared_option_groups[];
 
 bool shared_options_taken(const Command *command, const OptionGroup *group);
 SharedOptions shared_options_defaults(void);
+/* What no single option can tell. A failure is bad usage. */
+bool shared_options_check(Arena *arena, const SharedOptions *shared, Error *err);
 #endif

@@ -63,14 +63,16 @@ static ExitStatus run_train(Invocation *call)
 
 const Command train_command = {
     .name = "train",
-    .operands = "JAR",
+    .operands = "JAR...",
     .summary = "Learn from timed runs which calls to inline",
-    .description = "Runs the program many times, each with other calls inlined, and checks that it "
-                   "prints the same. The best choice is then timed against the original on fresh "
-                   "runs. The same command on the same folder resumes.",
+    .description =
+        "Runs the program many times, each with other calls inlined, and checks that it "
+        "prints the same. The best choice is then timed against the original on fresh "
+        "runs. The same command on the same folder resumes. Several jars are one program, started "
+        "by the first. A jar of JMH benchmarks is judged by their scores.",
     .example = "inline-learn train app.jar --trials 100 -- input.txt",
     .min_operands = 1,
-    .max_operands = 1,
+    .max_operands = UINT32_MAX,
     .groups = OPTIONS_SEARCH | OPTIONS_FIT | OPTIONS_WORKLOAD | OPTIONS_SAMPLES | OPTIONS_PROGRAM |
               OPTIONS_JSON,
     .options = options,

@@ -2,7 +2,7 @@
 #include "cli/bisect.h"
 #include "cli/progress.h"
 #include "cli/train_state.h"
-#include "support/file.h"
+#include "learner/jar_set.h"
 
 #include <math.h>
 #include <string.h>
@@ -73,7 +73,8 @@ static const char *advise(Training *training, const char *decisions)
     const char *bisect = bisect_command_line(arena, training->call, words);
     if (shared->target != TARGET_TIERED)
         VEC_PUSH(arena, words, arena_printf(arena, "--target=%s", target_names[shared->target]));
-    VEC_PUSH(arena, words, "--output=failed.jar");
+    VEC_PUSH(arena, words,
+             training->program->jar_count == 1 ? "--output=failed.jar" : "--output=failed");
     return arena_printf(
         arena, "please report it. These build the jar again, and find the cause:\n  %s\n  %s",
         train_apply_command(training, words.items, words.count), bisect);
@@ -161,7 +162,6 @@ static Outcome measure_finalist(void *context, int worker, const Finalist *final
 static bool confirm(Training *training, Error *err)
 {
     const HarnessFacts *facts = harness_facts(training->harness);
-    const Jar *original = training->program->jars[0];
     training->verdict = VERDICT_NO_GAIN;
     for (Finalist *leader; (leader = race_leader(&training->race)) != NULL;) {
         uint32_t trials = training->buffer.trials.count;
@@ -171,8 +171,9 @@ static bool confirm(Training *training, Error *err)
             harness_measure_wall_noise(training->harness, err) != OUTCOME_OK)
             return false;
         int pairs = count_wall_pairs(training, trials, leader->estimate.speedup);
-        progress_say("Confirming the winner (%s, %.3fx) on %d pairs of runs by the wall: about %s.",
+        progress_say("Confirming the winner (%s, %.3fx) on %d pairs of runs %s: about %s.",
                      leader->name, leader->estimate.speedup, pairs,
+                     figure_source(training->options.workload.figure.kind),
                      progress_duration(2 * pairs * facts->wall_seconds).text);
         Subject subject;
         Outcome outcome = experiment_build(training->arena, &training->experiment, 0,
@@ -183,7 +184,7 @@ static bool confirm(Training *training, Error *err)
         if (outcome == OUTCOME_OK) {
             training->winner = leader;
             /* One time in forty, noise alone makes a jar faster than itself. */
-            if (!file_holds(subject.jar, original->bytes, original->size))
+            if (!jar_set_is_input(training->program, &subject))
                 training->verdict =
                     verdict_judge(&training->wall.estimate,
                                   facts->timing == TIMING_DUET ? &leader->estimate : NULL);

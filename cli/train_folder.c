@@ -17,6 +17,11 @@ const char *train_path(const Training *training, const char *name)
     return arena_printf(training->arena, "%s%s%s", folder, has_slash ? "" : "/", name);
 }
 
+const char *train_result_name(const Training *training)
+{
+    return training->program->jar_count == 1 ? "optimized.jar" : "optimized";
+}
+
 TimeSpent train_time_spent(const Training *training)
 {
     double jvm_seconds = harness_jvm_seconds(training->harness);
@@ -47,7 +52,7 @@ static void describe_setup(Training *training)
     Arena *arena = training->arena;
     const SharedOptions *shared = &training->call->shared;
     training->facts =
-        setup_describe(training->call, &training->options.workload, training->program->jars[0]);
+        setup_describe(training->call, &training->options.workload, training->program);
     /* That learner's weights are found again by repeating its steps. */
     const LearnerSettings *learning = &training->learning;
     const char *steps = arena_printf(arena, "from weights %s, at rates %g and %g",
@@ -80,11 +85,27 @@ static bool lock_folder(Training *training, Error *err)
     return training->lock >= 0;
 }
 
+static bool spares_inputs(const Training *training, Error *err)
+{
+    const Program *program = training->program;
+    for (size_t i = 0; i < program->jar_count; i++) {
+        const char *input = program->jars[i]->path;
+        const char *written[] = {"optimized.jar",
+                                 arena_printf(training->arena, "optimized/%s", program->places[i]),
+                                 arena_printf(training->arena, "unsigned/%s", program->places[i])};
+        for (size_t k = 0; k < COUNT_OF(written); k++)
+            if (file_is_same(input, train_path(training, written[k])))
+                return error_set(
+                    err, "training would overwrite its input %s; give another folder with -o",
+                    input);
+    }
+    return true;
+}
+
 bool train_open_folder(Training *training, Error *err)
 {
-    if (file_is_same(training->jar, train_path(training, "optimized.jar")))
-        return error_set(err, "training would overwrite its input %s; give another folder with -o",
-                         training->jar);
+    if (!spares_inputs(training, err))
+        return false;
     if (access(train_path(training, STUDY_LOCK), F_OK) == 0)
         return error_set(err, "%s is the folder of a study; give another with -o",
                          training->settings->folder);
@@ -118,7 +139,7 @@ bool train_begin_store(Training *training, Error *err)
 {
     Timing timing = harness_facts(training->harness)->timing;
     VEC_PUSH(training->arena, training->facts, (StoreFact){"--timing", timing_names[timing]});
-    setup_add_origin(training->arena, training->jar, &training->facts);
+    setup_add_origin(training->arena, training->program->jars[0]->path, &training->facts);
     if (!store_begin(training->store, &training->buffer, &training->facts, err))
         return false;
     /* They belong to another set-up, and `apply --from` must not pair them with this profile. */

@@ -2,6 +2,7 @@
 #include "cli/progress.h"
 #include "cli/train_state.h"
 #include "learner/inline/weights.h"
+#include "learner/jar_set.h"
 #include "support/file.h"
 #include "support/json.h"
 #include "support/shell.h"
@@ -33,21 +34,34 @@ bool train_write_trials(const Training *training, Error *err)
     return csv_save(&writer, train_path(training, "trials.csv"), err);
 }
 
-static bool add_jar(Training *training, FileBatch *batch, Error *err)
+static bool build_result(Training *training, JarSet *set, Error *err)
 {
-    const char *path = train_path(training, "optimized.jar");
-    const Jar *original = training->program->jars[0];
-    if (training->verdict == VERDICT_NO_GAIN)
-        return file_batch_add(batch, path, training->jar, original->bytes, original->size, err);
+    if (training->verdict == VERDICT_NO_GAIN) {
+        jar_set_copy_input(set);
+        return true;
+    }
     Inliner *inliner = training->input.inliner;
     const InlineResult *result = inliner_build(inliner, training->winner->priorities, err);
     if (result == NULL)
         return false;
     training->sites_inlined = result->sites_inlined;
-    Buffer jar = {0};
-    bool ok = inliner_write(inliner, 0, &jar, err) &&
-              file_batch_add(batch, path, training->jar, jar.data, jar.size, err);
-    buffer_free(&jar);
+    return jar_set_write_build(set, inliner, err);
+}
+
+static bool add_jars(Training *training, FileBatch *batch, Error *err)
+{
+    const Program *program = training->program;
+    const char *result = train_path(training, train_result_name(training));
+    JarSet set = jar_set_create(program);
+    bool ok = build_result(training, &set, err);
+    for (size_t i = 0; ok && i < program->jar_count; i++) {
+        const char *path = program->jar_count == 1
+                               ? result
+                               : jar_set_path(training->arena, program, i, result, err);
+        ok = path != NULL && file_batch_add(batch, path, program->jars[i]->path, set.jars[i].data,
+                                            set.jars[i].size, err);
+    }
+    jar_set_free(&set);
     return ok;
 }
 
@@ -97,7 +111,8 @@ const char *train_apply_command(const Training *training, const char *const *opt
 {
     Buffer text = {0};
     buffer_printf(&text, "inline-learn apply");
-    shell_append(&text, training->jar);
+    for (uint32_t i = 0; i < training->call->operands.count; i++)
+        shell_append(&text, training->call->operands.items[i]);
     for (size_t i = 0; i < count; i++)
         shell_append(&text, options[i]);
     if (training->call->shared.strip_signatures)
@@ -113,7 +128,8 @@ const char *train_apply_command(const Training *training, const char *const *opt
 
 static const char *apply_command_line(const Training *training)
 {
-    const char *options[] = {"--from", training->settings->folder, "-o", "optimized.jar"};
+    const char *options[] = {"--from", training->settings->folder, "-o",
+                             train_result_name(training)};
     return train_apply_command(training, options, COUNT_OF(options));
 }
 
@@ -152,7 +168,11 @@ static void put_summary(Json *json, const Training *training, TimeSpent spent)
     json_bool(json, "paper", shared->paper);
     json_integer(json, "recoveries", training->beliefs->recoveries);
     json_string(json, "timing", timing_names[facts->timing]);
+    json_string(json, "figure", figure_names[training->options.workload.figure.kind]);
     json_integer(json, "workers", facts->workers);
+    json_number(json, "trials_per_minute",
+                60 * (training->buffer.trials.count - training->earlier_trials) /
+                    training->search_seconds);
     put_finalists(json, &training->race);
     json_number(json, "seconds", spent.seconds);
     json_number(json, "jvm_seconds", spent.jvm_seconds);
@@ -171,8 +191,9 @@ static void print_summary(const Training *training, TimeSpent spent)
     if (training->winner == NULL)
         puts("Speedup:  not measured, because every finalist failed");
     else
-        printf("Speedup:  %.3fx (95%% interval %.3f to %.3f; %d fresh pairs of runs by the wall)\n",
-               wall->speedup, wall->low, wall->high, training->wall.runs);
+        printf("Speedup:  %.3fx (95%% interval %.3f to %.3f; %d fresh pairs of runs %s)\n",
+               wall->speedup, wall->low, wall->high, training->wall.runs,
+               figure_source(training->options.workload.figure.kind));
     if (training->winner != NULL && training->verdict != VERDICT_NO_GAIN)
         printf("Winner:   %s, with %zu call sites inlined\n", training->winner->name,
                training->sites_inlined);
@@ -182,7 +203,7 @@ static void print_summary(const Training *training, TimeSpent spent)
     printf("Trials:   %u in %s, of which %zu failed\n", training->buffer.trials.count,
            progress_duration(spent.seconds).text, replay_count_failures(&training->buffer));
     printf("Files:    %s, beside report.html, weights.csv and decisions.csv\n",
-           train_path(training, "optimized.jar"));
+           train_path(training, train_result_name(training)));
     printf("In a build:\n  %s\n", apply_command_line(training));
 }
 
@@ -190,7 +211,7 @@ bool train_write_results(Training *training, Error *err)
 {
     /* Together, so that the summary and the decisions always describe the jar beside them. */
     FileBatch batch = {0};
-    bool ok = add_jar(training, &batch, err) && add_tables(training, &batch, err);
+    bool ok = add_jars(training, &batch, err) && add_tables(training, &batch, err);
     TimeSpent spent = train_time_spent(training);
     Json json = {0};
     put_summary(&json, training, spent);

@@ -3,6 +3,7 @@
 #include "cli/progress.h"
 #include "cli/train_state.h"
 #include "learner/inline/heat.h"
+#include "learner/jar_set.h"
 #include "runner/clock.h"
 
 #include <math.h>
@@ -35,7 +36,6 @@ Training train_create(Invocation *call, const Model *start)
     return (Training){.call = call,
                       .arena = &call->arena,
                       .settings = call->settings,
-                      .jar = call->operands.items[0],
                       .learning = inputs_learner_settings(call, *start),
                       .lock = -1,
                       .start = clock_seconds()};
@@ -44,13 +44,17 @@ Training train_create(Invocation *call, const Model *start)
 static bool load_program(Training *training, Error *err)
 {
     Invocation *call = training->call;
-    if (file_is_folder(training->jar)) /* Trials are jars, which load at another speed. */
-        return error_set(err,
-                         "%s is a folder, and only jars can be timed fairly against each other; "
-                         "train a jar of it, then give the folder to `apply --from`",
-                         training->jar);
-    if (!inputs_harness_options(call, training->jar, &training->options, err))
+    for (uint32_t i = 0; i < call->operands.count; i++)
+        if (file_is_folder(
+                call->operands.items[i])) /* Trials are jars, which load at another speed. */
+            return error_set(
+                err,
+                "%s is a folder, and only jars can be timed fairly against each other; "
+                "train a jar of it, then give the folder to `apply --from`",
+                call->operands.items[i]);
+    if (!inputs_harness_options(call, call->operands, &training->options, err))
         return false;
+    training->options.remote.folder = training->settings->folder;
     training->program = inputs_load_program(call, &training->options.workload.jvm, err);
     if (training->program == NULL)
         return false;
@@ -108,15 +112,18 @@ static bool find_heat(Training *training, Error *err)
 /* Checking a signature takes time, and saving that is no gain from inlining. */
 static bool time_unsigned_copy(Training *training, Error *err)
 {
-    const Jar *jar = training->program->jars[0];
-    if (jar->stripped.count == 0)
+    const Program *program = training->program;
+    bool any_stripped = false;
+    for (size_t i = 0; i < program->jar_count; i++)
+        any_stripped |= program->jars[i]->stripped.count > 0;
+    if (!any_stripped)
         return true;
-    const char *folder = train_path(training, "unsigned");
-    const char *path = arena_printf(training->arena, "%s/%s", folder, basename(jar->path));
-    if (file_is_same(path, jar->path))
-        return error_set(err, "training would overwrite its input %s; move it", jar->path);
-    training->options.original.jar = path;
-    return file_make_folders(folder, err) && file_write_atomic(path, jar->bytes, jar->size, err);
+    JarSet set = jar_set_create(program);
+    jar_set_copy_input(&set);
+    bool ok = jar_set_place(training->arena, &set, train_path(training, "unsigned"),
+                            &training->options.original, err);
+    jar_set_free(&set);
+    return ok;
 }
 
 bool train_open(Training *training, Error *err)
@@ -129,12 +136,12 @@ static bool prepare(Training *training, Error *err)
     if (!time_unsigned_copy(training, err))
         return false;
     training->harness = harness_open(&training->options, err);
-    bool ok = training->harness != NULL && harness_prepare(training->harness, err) == OUTCOME_OK &&
-              experiment_copy_original(training->arena, training->program->jars[0],
-                                       training->harness, err) &&
-              find_heat(training, err) &&
-              experiment_start(training->arena, &training->experiment, &training->input,
-                               &training->buffer, training->harness, err);
+    bool ok =
+        training->harness != NULL && harness_prepare(training->harness, err) == OUTCOME_OK &&
+        experiment_copy_original(training->arena, training->program, training->harness, err) &&
+        find_heat(training, err) &&
+        experiment_start(training->arena, &training->experiment, &training->input,
+                         &training->buffer, training->harness, err);
     if (ok && training->call->shared.paper)
         experiment_run_alone(&training->experiment, training->call->shared.repeats);
     return ok;
@@ -191,7 +198,10 @@ static void announce(const Training *training)
         progress_say("Resuming after the %u trials in %s.", training->earlier_trials,
                      training->settings->folder);
     progress_say("One run takes %s. Timing: %s, %d at a time, with %.1f%% noise.",
-                 progress_duration(facts->wall_seconds).text, timing_names[facts->timing],
+                 progress_duration(facts->wall_seconds).text,
+                 training->options.workload.figure.kind == FIGURE_NONE
+                     ? timing_names[facts->timing]
+                     : figure_names[training->options.workload.figure.kind],
                  facts->workers, 100 * facts->noise);
     progress_say("%u of %zu call sites %scan be inlined.", training->buffer.sites.count,
                  training->input.sites->count, training->call->shared.paper ? "" : "ran and ");
@@ -230,8 +240,8 @@ static bool search(Training *training, Error *err)
         train_write_trials(training, &ignored);
         return false;
     }
-    bool timed_out =
-        plan.time_limit > 0 && clock_seconds() - training->search_start >= plan.time_limit;
+    training->search_seconds = clock_seconds() - training->search_start;
+    bool timed_out = plan.time_limit > 0 && training->search_seconds >= plan.time_limit;
     if (buffer->trials.count < plan.trials && timed_out)
         progress_say("The time limit ended the search after %u trials.", buffer->trials.count);
     else if (buffer->trials.count < plan.trials)

@@ -23,7 +23,6 @@ typedef struct Training {
     Invocation *call;
     Arena *arena;
     TrainSettings *settings;
-    const char *jar;
     LearnerSettings learning;
     bool is_for_study; /* It ends with the search. */
     HarnessOptions options;
@@ -41,7 +40,7 @@ typedef struct Training {
     Experiment experiment;
     Learner learner;
     uint32_t earlier_trials;
-    double search_start, best_speedup;
+    double search_start, search_seconds, best_speedup;
     bool bug_reported; /* In this sitting. */
 
     const Beliefs *beliefs;
@@ -57,7 +56,7 @@ typedef struct Training {
 /* Applies what --paper implies, and gives the weights that the learner starts from by default.
  * Prints any bad usage. */
 ExitStatus train_settle_options(Invocation *call, Model *start);
-/* `call` has the jar as its operand, and TrainSettings with a folder. */
+/* `call` has the jars as its operands, and TrainSettings with a folder. */
 Training train_create(Invocation *call, const Model *start);
 /* Loads the program and the folder's trials. Runs nothing. */
 bool train_open(Training *training, Error *err);
@@ -73,6 +72,8 @@ bool train_write_outcomes(Training *training, const double *priorities, const ch
 /* train_folder.c */
 /* A file of the training folder. */
 const char *train_path(const Training *training, const char *name);
+/* What the optimized program is called there: a jar, or a folder of several. */
+const char *train_result_name(const Training *training);
 /* Locks the folder and loads its trials, which must come from the same set-up. */
 bool train_open_folder(Training *training, Error *err);
 /* Stores the set-up and the sites, before the first trial. */

@@ -18,7 +18,7 @@ const char *refusal_remedy(Refusal refusal)
         [REFUSAL_OUTSIDE_INPUT] = "Nothing, for the JDK. Merge a library into the jar.",
         [REFUSAL_NO_CODE] = "Nothing: the callee is abstract or native.",
         [REFUSAL_EXCLUDED] = "Take both classes out of --exclude.",
-        [REFUSAL_ANNOTATED] = "Remove the DontInline or NeverInline annotation.",
+        [REFUSAL_ANNOTATED] = "Remove the DontInline, NeverInline or CompilerControl annotation.",
         [REFUSAL_UNREACHABLE] = "Nothing is needed: the passes remove the call.",
         [REFUSAL_CALLER_KEPT] = "`apply --list-skipped` says why the caller cannot be optimized.",
         [REFUSAL_CALLEE_KEPT] = "`apply --list-skipped` says why the callee cannot be optimized.",

@@ -10,7 +10,8 @@ static bool forbids_inlining(Symbol descriptor)
         if (*at == '/' || *at == '$')
             name = at + 1;
     }
-    return strcmp(name, "DontInline;") == 0 || strcmp(name, "NeverInline;") == 0;
+    return strcmp(name, "DontInline;") == 0 || strcmp(name, "NeverInline;") == 0 ||
+           strcmp(name, "CompilerControl;") == 0;
 }
 
 static bool is_opted_out(const ClassFile *file, const ClassAttribute *attributes, size_t count)

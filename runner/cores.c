@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -40,13 +39,12 @@ static bool is_first_of_its_core(int id)
     return read_number(path, 0) == id;
 }
 
-Cores cores_find(Arena *arena)
+Cores cores_find(Arena *arena, bool from_here)
 {
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
         CPU_ZERO(&allowed);
-    /* From where we run, so that two searches on a large machine tend to take different cores. */
-    int start = sched_getcpu();
+    int start = from_here ? sched_getcpu() : 0;
     if (start < 0)
         start = 0;
 

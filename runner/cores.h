@@ -3,6 +3,8 @@
 #define RUNNER_CORES_H
 #include "support/arena.h"
 
+#include <stdbool.h>
+
 typedef struct Cores {
     /* In the order in which to use them: a thread of each physical core before any second one. */
     VEC(int) ids;
@@ -10,5 +12,7 @@ typedef struct Cores {
     int usable;
 } Cores;
 
-Cores cores_find(Arena *arena);
+/* `from_here` starts the order at the processor that runs the caller, so that two searches on a
+ * large machine tend to take different cores. */
+Cores cores_find(Arena *arena, bool from_here);
 #endif

@@ -12,7 +12,8 @@ enum {
 
 static bool is_stack_frame(Line line)
 {
-    return strncmp(line.text, "\tat ", 4) == 0 || strncmp(line.text, "\t... ", 5) == 0;
+    const char *text = line.text + strspn(line.text, "\t");
+    return text > line.text && (strncmp(text, "at ", 3) == 0 || strncmp(text, "... ", 4) == 0);
 }
 
 /* The last lines, with each stack trace cut to its top frame so that the exception shows. Of a

@@ -16,17 +16,20 @@ Harness *harness_open(const HarnessOptions *options, Error *err)
     Launcher launcher;
     if (options->launcher != NULL)
         launcher = *options->launcher;
-    else if (!launcher_open(&launcher, err))
+    else if (options->remote.command.count > 0 ? !remote_open(&launcher, &options->remote, err)
+                                               : !launcher_open(&launcher, NULL, err))
         return NULL;
 
     Arena arena = {0};
     Harness *harness = ARENA_NEW(&arena, Harness);
     harness->options = *options;
     harness->launcher = launcher;
-    harness->cores = cores_find(&arena);
-    harness->original_stamp = stamp_take(options->original.jar);
+    harness->cores = cores_find(&arena, true);
+    harness->original_stamps = stamps_take(&arena, &options->original);
     int workers = options->workers > 0 ? options->workers : DEFAULT_WORKERS;
-    harness->options.workers = workers < harness->cores.usable ? workers : harness->cores.usable;
+    harness->options.workers = harness_is_remote(harness) || workers < harness->cores.usable
+                                   ? workers
+                                   : harness->cores.usable;
     if (options->repeats == 0)
         harness->options.repeats = DEFAULT_REPEATS;
     harness->duets = ARENA_ARRAY(&arena, unsigned, harness->options.workers);
@@ -42,7 +45,7 @@ void harness_close(Harness *harness)
     if (harness == NULL)
         return;
     if (harness->options.launcher == NULL)
-        launcher_close(&harness->launcher);
+        harness->launcher.close(&harness->launcher);
     transcript_free(&harness->transcript);
     gsl_rng_free(harness->random);
     pthread_mutex_destroy(&harness->lock);
@@ -58,6 +61,11 @@ const char *harness_scratch(const Harness *harness)
 bool harness_original_failed(const Harness *harness)
 {
     return harness->original_failed;
+}
+
+const Workload *harness_workload(const Harness *harness)
+{
+    return &harness->options.workload;
 }
 
 Subject harness_original(const Harness *harness)

@@ -1,7 +1,7 @@
 /* The harness: timing jars against an original, and checking that they behave like it. */
 #ifndef RUNNER_HARNESS_H
 #define RUNNER_HARNESS_H
-#include "runner/launcher.h"
+#include "runner/remote.h"
 #include "runner/statistics.h"
 #include "runner/workload.h"
 
@@ -53,25 +53,27 @@ typedef struct HarnessOptions {
     Subject original;
     Timing timing;
     Check check;
-    int workers;    /* 0 is one per core, up to four. Never more than there are cores. */
+    int workers;    /* 0 is four. On this machine, never more than there are cores. */
     int repeats;    /* Pairs per measurement; 0 is three. */
     double timeout; /* Seconds for one run; 0 is a multiple of the original's time. */
     uint64_t seed;
-    const Launcher *launcher; /* NULL starts local processes. */
+    RemoteOptions remote;     /* With no command, everything runs on this machine. */
+    const Launcher *launcher; /* In place of either, for tests. */
     HarnessListener listener;
 } HarnessOptions;
 
 /* What harness_prepare() found. Noise is the standard deviation of one pair's log ratio. */
 typedef struct HarnessFacts {
     Timing timing;          /* Duet or wall. */
-    int workers;            /* 1 for wall timing. */
+    int workers;            /* 1 for wall timing on this machine. */
+    double cost;            /* Of one run of the original: its figure's, or else `wall_seconds`. */
     double wall_seconds;    /* One run of the original, alone. */
     double measure_seconds; /* One harness_measure(). */
     double noise;           /* Under `timing`. */
     double wall_noise;      /* Rough, until it is measured on its own. */
 } HarnessFacts;
 
-/* CPU seconds in a duet, else wall seconds. */
+/* CPU seconds in a duet, else Run.cost. */
 typedef struct Pair {
     double original, subject;
 } Pair;
@@ -109,27 +111,31 @@ Outcome harness_prepare(Harness *harness, Error *err);
 const HarnessFacts *harness_facts(const Harness *harness);
 /* Whether an OUTCOME_ERROR has been a run of the original that crashed or timed out. */
 bool harness_original_failed(const Harness *harness);
+const Workload *harness_workload(const Harness *harness);
 /* What runs as the original. */
 Subject harness_original(const Harness *harness);
 /* After harness_prepare(), checks that `copy` runs as the original does, and from then on runs it
- * in the original's place. The path must outlive the harness. Call it while no worker runs. */
-Outcome harness_adopt_copy(Harness *harness, const char *copy, Error *err);
+ * in the original's place. The paths must outlive the harness. Call it while no worker runs. */
+Outcome harness_adopt_copy(Harness *harness, Subject copy, Error *err);
 
 /* Times `subject` against the original. Threads may call at the same time, each with its own
  * `worker` below HarnessFacts.workers. */
 Outcome harness_measure(Harness *harness, int worker, const Subject *subject,
                         Measurement *measurement, Error *err);
-/* Estimates the speedup from `runs` (two or more) fresh runs. By the wall, a run is one pair, and
- * runs alone. In duets, which need HarnessFacts.timing to be duet, a run is one measurement, and
- * all workers take part. Nothing else may use the harness meanwhile. */
+/* Estimates the speedup from `runs` (two or more) fresh runs. By the wall, a run is one pair.
+ * In duets, which need HarnessFacts.timing to be duet, it is one measurement. Under that timing all
+ * workers take part, and else one. Nothing else may use the harness meanwhile. */
 Outcome harness_compare(Harness *harness, const Subject *subject, Timing timing, int runs,
                         Comparison *comparison, Error *err);
 /* Measures HarnessFacts.wall_noise on fresh runs of the original. */
 Outcome harness_measure_wall_noise(Harness *harness, Error *err);
-/* Runs `subject` once, alone, as for a profile, and gives its wall time. It may take `slowdown`
+/* Runs `subject` once, alone, and gives its Run.cost. It may take `slowdown`
  * times as long as an ordinary run. Its output is checked only after harness_prepare(). */
-Outcome harness_run(Harness *harness, const Subject *subject, double slowdown, double *seconds,
+Outcome harness_run(Harness *harness, const Subject *subject, double slowdown, double *cost,
                     Error *err);
+/* The same, for a profile: gives the seconds in which the original does the work of that run. */
+Outcome harness_run_counted(Harness *harness, const Subject *subject, double slowdown,
+                            double *seconds, Error *err);
 /* Runs `subject` once, alone, and checks it against what the original has printed so far. Unlike
  * harness_run(), a mismatch does not cost further runs of the original. */
 Outcome harness_try(Harness *harness, const Subject *subject, Error *err);

@@ -15,27 +15,33 @@ struct Harness {
     HarnessOptions options; /* With the defaults filled in. */
     Launcher launcher;
     Cores cores;
-    Stamp original_stamp;
+    Stamps original_stamps;
     HarnessFacts facts;
     bool prepared;
     double duet_seconds; /* One duet of the original, by the wall; 0 until known. */
     unsigned *duets;     /* How many each worker has started; they alternate in order. */
-    gsl_rng *random;     /* For wall pairs, which have a single worker. */
-    unsigned wall_pairs;
-    bool original_leads; /* In the latest wall pair. */
     atomic_uint folders;
     atomic_bool original_failed;
 
     pthread_mutex_t lock; /* Guards what follows, and calls to the listener. */
+    gsl_rng *random;      /* For the order of wall pairs. */
+    unsigned wall_pairs;
+    bool original_leads; /* In the latest of them. */
     Transcript transcript;
     bool told_of_variation, told_of_no_stable_line;
     int active_launches;
     double active_since, jvm_seconds, worker_seconds;
 };
 
-/* One subject alone, or two in a duet. */
+static inline bool harness_is_remote(const Harness *harness)
+{
+    return harness->options.remote.command.count > 0;
+}
+
+/* One subject alone, or two on one machine. */
 typedef struct Round {
     const Subject *subjects[LAUNCH_MAX_RUNS]; /* In starting order; the second may be NULL. */
+    bool in_turn;                             /* Else two are a duet. */
     int worker;                               /* Whose core a duet takes. */
     double slowdown;                          /* Stretches the time-out; 0 is 1. */
     bool watch_threads;

@@ -1,11 +1,12 @@
 #include "runner/jvm.h"
 
+#include "support/file.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 const char *const target_names[TARGET_COUNT + 1] = {"tiered", "c1", "interpreter", "no-inline",
@@ -19,37 +20,13 @@ const char *target_flag(Target target)
     return flags[target];
 }
 
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static bool is_program(const char *path)
-{
-    return access(path, X_OK) == 0 && !is_folder(path);
-}
-
-static const char *search_path(Arena *arena, const char *name)
-{
-    for (const char *rest = getenv("PATH"); rest != NULL;) {
-        int length = (int)strcspn(rest, ":");
-        const char *path = length == 0 ? arena_printf(arena, "./%s", name)
-                                       : arena_printf(arena, "%.*s/%s", length, rest, name);
-        if (is_program(path))
-            return path;
-        rest = rest[length] == ':' ? rest + length + 1 : NULL;
-    }
-    return NULL;
-}
-
 static const char *find_requested(Arena *arena, const char *requested, Error *err)
 {
-    const char *path = strchr(requested, '/') == NULL ? search_path(arena, requested) : NULL;
+    const char *path = strchr(requested, '/') == NULL ? file_find_program(arena, requested) : NULL;
     if (path != NULL)
         return path;
-    path = is_folder(requested) ? arena_printf(arena, "%s/bin/java", requested)
-                                : arena_strdup(arena, requested);
+    path = file_is_folder(requested) ? arena_printf(arena, "%s/bin/java", requested)
+                                     : arena_strdup(arena, requested);
     if (access(path, X_OK) == 0)
         return path;
     error_set(err, "no java at %s: %s; give --java a java program or a JDK's folder", path,
@@ -60,13 +37,13 @@ static const char *find_requested(Arena *arena, const char *requested, Error *er
 static const char *find_default(Arena *arena, const char *java_home, Error *err)
 {
     if (java_home == NULL) {
-        const char *path = search_path(arena, "java");
+        const char *path = file_find_program(arena, "java");
         if (path == NULL)
             error_set(err, "no java on PATH; install a JDK, set JAVA_HOME, or give --java");
         return path;
     }
     const char *path = arena_printf(arena, "%s/bin/java", java_home);
-    if (is_program(path))
+    if (file_is_program(path))
         return path;
     error_set(err, "no java at %s, where JAVA_HOME points; correct JAVA_HOME, or give --java",
               path);

@@ -80,6 +80,19 @@ static void abandon(Flight *flight, RunEnd why)
     }
 }
 
+static void ask_to_end(Flight *flight, double grace)
+{
+    for (int i = 0; i < flight->count; i++) {
+        const Process *process = &flight->processes[i];
+        if (process->pid == 0)
+            continue;
+        kill(-process->pid, SIGTERM);
+        for (double end = clock_seconds() + grace;
+             !process_has_ended(process) && clock_seconds() < end;)
+            poll(NULL, 0, (int)(1000 * SAMPLE_INTERVAL));
+    }
+}
+
 static void follow(Flight *flight, const Launch *launch)
 {
     double now = clock_seconds();
@@ -93,6 +106,8 @@ static void follow(Flight *flight, const Launch *launch)
             next_sample = now + SAMPLE_INTERVAL;
         running = attend(flight, sample);
     }
+    if (launch->grace > 0)
+        ask_to_end(flight, launch->grace);
     abandon(flight, interrupt_requested() ? RUN_INTERRUPTED : RUN_TIMED_OUT);
 }
 
@@ -106,9 +121,8 @@ static void summarize_samples(const ThreadSamples *samples, Run *run)
     run->parallel = (double)samples->parallel / samples->total;
 }
 
-static bool launch_locally(void *context, const Launch *launch, Run *runs, Error *err)
+static bool launch_together(const LocalLauncher *local, const Launch *launch, Run *runs, Error *err)
 {
-    const LocalLauncher *local = context;
     Flight flight = {0};
     for (int i = 0; i < launch->count; i++)
         runs[i] = (Run){.end = RUN_INTERRUPTED};
@@ -126,41 +140,56 @@ static bool launch_locally(void *context, const Launch *launch, Run *runs, Error
     return true;
 }
 
-static bool make_scratch(char scratch[PATH_MAX], Error *err)
+static bool launch_locally(void *context, const Launch *launch, Run *runs, Error *err)
 {
-    const char *parent = getenv("TMPDIR");
+    if (!launch->in_turn)
+        return launch_together(context, launch, runs, err);
+    Launch single = *launch;
+    single.count = 1;
+    for (int i = 0; i < launch->count; i++) {
+        single.commands[0] = launch->commands[i];
+        if (!launch_together(context, &single, &runs[i], err))
+            return false;
+        if (runs[i].end != RUN_EXITED || runs[i].status != 0)
+            break;
+    }
+    return true;
+}
+
+static bool make_scratch(const char *given, char scratch[PATH_MAX], Error *err)
+{
+    const char *parent = given != NULL ? given : getenv("TMPDIR");
     if (parent == NULL || parent[0] == '\0')
         parent = "/tmp";
     char pattern[PATH_MAX];
     snprintf(pattern, sizeof pattern, "%s/inline-learn-XXXXXX", parent);
     if (mkdtemp(pattern) == NULL)
-        return error_set(err, "cannot make a temporary folder in %s: %s; set TMPDIR to another",
-                         parent, strerror(errno));
+        return error_set(err, "cannot make a temporary folder in %s: %s%s", parent, strerror(errno),
+                         given != NULL ? "" : "; set TMPDIR to another");
     if (realpath(pattern, scratch) == NULL)
         memcpy(scratch, pattern, sizeof pattern);
     return true;
 }
 
-bool launcher_open(Launcher *launcher, Error *err)
+static void close_local(Launcher *launcher)
+{
+    LocalLauncher *local = launcher->context;
+    guardian_stop(&local->guardian);
+    free(local);
+}
+
+bool launcher_open(Launcher *launcher, const char *parent, Error *err)
 {
     interrupt_install();
     signal(SIGCHLD, SIG_DFL); /* If our parent left it ignored, no child could be waited for. */
     LocalLauncher *local = memory_resize(NULL, sizeof *local);
-    if (make_scratch(local->scratch, err)) {
+    if (make_scratch(parent, local->scratch, err)) {
         if (guardian_start(&local->guardian, local->scratch, err)) {
-            *launcher = (Launcher){launch_locally, local, local->scratch};
+            *launcher = (Launcher){launch_locally, close_local, local, local->scratch};
             return true;
         }
         rmdir(local->scratch);
     }
     free(local);
     return false;
-}
-
-void launcher_close(Launcher *launcher)
-{
-    LocalLauncher *local = launcher->context;
-    guardian_stop(&local->guardian);
-    free(local);
-    *launcher = (Launcher){0};
 }

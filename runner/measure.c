@@ -5,45 +5,36 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-/* The original's output is taken in first: what varies in it is not held against the subject. */
-static Outcome check_pair(Harness *harness, const Subject *subject, const Run *original,
-                          const Run *run, Error *err)
+/* Random, but balanced in twos, so that an advantage of going second cancels. */
+static unsigned draw_wall_place(Harness *harness)
 {
-    check_learn(harness, original);
-    return check_output(harness, subject, run, err);
-}
-
-static Outcome duet_pair(Harness *harness, int worker, const Subject *subject, Pair *pair,
-                         Error *err)
-{
-    unsigned place = (harness->duets[worker]++ + (unsigned)worker) % 2; /* The original's. */
-    Round round = {.worker = worker};
-    round.subjects[place] = &harness->options.original;
-    round.subjects[1 - place] = subject;
-    Outcome outcome = round_run(harness, &round, err);
-    if (outcome == OUTCOME_OK)
-        outcome = check_pair(harness, subject, &round.runs[place], &round.runs[1 - place], err);
-    *pair = (Pair){round.runs[place].cpu, round.runs[1 - place].cpu};
-    round_free(&round);
-    return outcome;
-}
-
-static Outcome wall_pair(Harness *harness, const Subject *subject, Pair *pair, Error *err)
-{
-    /* Random, but balanced in twos, so that an advantage of going second cancels. */
+    pthread_mutex_lock(&harness->lock);
     harness->original_leads = harness->wall_pairs++ % 2 == 0
                                   ? gsl_rng_uniform_int(harness->random, 2) == 0
                                   : !harness->original_leads;
-    Round original = {.subjects = {&harness->options.original}};
-    Round other = {.subjects = {subject}};
-    Outcome outcome = round_run(harness, harness->original_leads ? &original : &other, err);
-    if (outcome == OUTCOME_OK)
-        outcome = round_run(harness, harness->original_leads ? &other : &original, err);
-    if (outcome == OUTCOME_OK)
-        outcome = check_pair(harness, subject, &original.runs[0], &other.runs[0], err);
-    *pair = (Pair){original.runs[0].wall, other.runs[0].wall};
-    round_free(&original);
-    round_free(&other);
+    unsigned place = !harness->original_leads;
+    pthread_mutex_unlock(&harness->lock);
+    return place;
+}
+
+static Outcome time_pair(Harness *harness, int worker, const Subject *subject, bool duet,
+                         Pair *pair, Error *err)
+{
+    unsigned place = /* The original's. */
+        duet ? (harness->duets[worker]++ + (unsigned)worker) % 2 : draw_wall_place(harness);
+    Round round = {.in_turn = !duet, .worker = worker};
+    round.subjects[place] = &harness->options.original;
+    round.subjects[1 - place] = subject;
+    Outcome outcome = round_run(harness, &round, err);
+    const Run *original = &round.runs[place];
+    const Run *own = &round.runs[1 - place];
+    if (outcome == OUTCOME_OK) {
+        check_learn(harness,
+                    original); /* First: what varies in it is not held against the other. */
+        outcome = check_output(harness, subject, own, err);
+    }
+    *pair = duet ? (Pair){original->cpu, own->cpu} : (Pair){original->cost, own->cost};
+    round_free(&round);
     return outcome;
 }
 
@@ -65,9 +56,8 @@ static Outcome measure(Harness *harness, int worker, const Series *series, Measu
     measurement->pair_count = 0;
     for (int i = 0; i < series->repeats; i++) {
         Pair *pair = &measurement->pairs[i];
-        Outcome outcome = series->timing == TIMING_DUET
-                              ? duet_pair(harness, worker, series->subject, pair, err)
-                              : wall_pair(harness, series->subject, pair, err);
+        Outcome outcome =
+            time_pair(harness, worker, series->subject, series->timing == TIMING_DUET, pair, err);
         if (outcome != OUTCOME_OK)
             return outcome;
         log_ratios[measurement->pair_count++] = log(pair->original / pair->subject);
@@ -115,11 +105,11 @@ Outcome harness_compare(Harness *harness, const Subject *subject, Timing timing,
                      .log_speedups = ARENA_ARRAY(&arena, double, runs),
                      .original_times = ARENA_ARRAY(&arena, double, pairs),
                      .own_times = ARENA_ARRAY(&arena, double, pairs)};
-    Stamp stamp = stamp_take(subject->jar);
-    Outcome outcome =
-        harness_each(harness, duet ? "Timing in duets" : "Timing by the wall",
-                     duet ? harness->facts.workers : 1, runs, measure_into_series, &series, err);
-    if (outcome != OUTCOME_INTERRUPTED && !stamp_check(&stamp, err))
+    Stamps stamps = stamps_take(&arena, subject);
+    Outcome outcome = harness_each(harness, duet ? "Timing in duets" : "Timing pairs of runs",
+                                   timing == harness->facts.timing ? harness->facts.workers : 1,
+                                   runs, measure_into_series, &series, err);
+    if (outcome != OUTCOME_INTERRUPTED && !stamps_check(stamps, err))
         outcome = OUTCOME_ERROR;
     if (outcome == OUTCOME_OK)
         *comparison = (Comparison){
@@ -135,14 +125,36 @@ Outcome harness_compare(Harness *harness, const Subject *subject, Timing timing,
     return outcome;
 }
 
-Outcome harness_run(Harness *harness, const Subject *subject, double slowdown, double *seconds,
-                    Error *err)
+/* Gives the run without what it printed. */
+static Outcome run_alone(Harness *harness, const Subject *subject, double slowdown, Run *run,
+                         Error *err)
 {
     Round round = {.subjects = {subject}, .slowdown = slowdown};
     Outcome outcome = round_run(harness, &round, err);
     if (outcome == OUTCOME_OK && harness->prepared)
         outcome = check_output(harness, subject, &round.runs[0], err);
-    *seconds = round.runs[0].wall;
+    *run = (Run){.wall = round.runs[0].wall, .cost = round.runs[0].cost};
     round_free(&round);
+    return outcome;
+}
+
+Outcome harness_run(Harness *harness, const Subject *subject, double slowdown, double *cost,
+                    Error *err)
+{
+    Run run;
+    Outcome outcome = run_alone(harness, subject, slowdown, &run, err);
+    *cost = run.cost;
+    return outcome;
+}
+
+/* A program with a figure may run for a fixed time, and then does less work when it is slower. */
+Outcome harness_run_counted(Harness *harness, const Subject *subject, double slowdown,
+                            double *seconds, Error *err)
+{
+    Run run;
+    Outcome outcome = run_alone(harness, subject, slowdown, &run, err);
+    *seconds = harness->facts.wall_seconds;
+    if (outcome == OUTCOME_OK && harness->options.workload.figure.kind != FIGURE_NONE)
+        *seconds = run.wall * harness->facts.cost / run.cost;
     return outcome;
 }

@@ -15,7 +15,7 @@ static const double TOLERATED_SHARE = 0.25;
 static const double TOLERATED_SECONDS = 0.1;
 
 typedef struct SoloRuns {
-    double seconds[NOISE_RUNS];
+    double seconds[NOISE_RUNS], costs[NOISE_RUNS];
     bool watch_first;
     Run first;
 } SoloRuns;
@@ -27,6 +27,7 @@ static Outcome run_solo(Harness *harness, void *context, int index, int worker, 
     Run run;
     Outcome outcome = check_original(harness, solo->watch_first && index == 0, &run, err);
     solo->seconds[index] = run.wall;
+    solo->costs[index] = run.cost;
     if (index == 0)
         solo->first = run;
     if (outcome == OUTCOME_OK && harness->facts.wall_seconds == 0)
@@ -43,9 +44,10 @@ static Outcome time_alone(Harness *harness, const char *stage, int count, SoloRu
         return outcome;
     double steps[NOISE_RUNS];
     for (int i = 1; i < count; i++)
-        steps[i - 1] = log(solo->seconds[i] / solo->seconds[i - 1]);
+        steps[i - 1] = log(solo->costs[i] / solo->costs[i - 1]);
     harness->facts.wall_noise = gsl_stats_sd_with_fixed_mean(steps, 1, (size_t)count - 1, 0);
     harness->facts.wall_seconds = statistics_median(solo->seconds, (size_t)count);
+    harness->facts.cost = statistics_median(solo->costs, (size_t)count);
     return OUTCOME_OK;
 }
 
@@ -139,7 +141,7 @@ static void settle_on_wall(Harness *harness)
 {
     HarnessFacts *facts = &harness->facts;
     facts->timing = TIMING_WALL;
-    facts->workers = 1;
+    facts->workers = harness_is_remote(harness) ? harness->options.workers : 1;
     facts->noise = facts->wall_noise;
     facts->measure_seconds = 2 * facts->wall_seconds * harness->options.repeats;
 }
@@ -158,11 +160,12 @@ Outcome harness_prepare(Harness *harness, Error *err)
     return outcome;
 }
 
-Outcome harness_adopt_copy(Harness *harness, const char *copy, Error *err)
+Outcome harness_adopt_copy(Harness *harness, Subject copy, Error *err)
 {
     Subject *original = &harness->options.original;
-    double seconds;
-    Outcome outcome = harness_run(harness, &(Subject){copy, original->jvm_args}, 1, &seconds, err);
+    copy.jvm_args = original->jvm_args;
+    double cost;
+    Outcome outcome = harness_run(harness, &copy, 1, &cost, err);
     if (outcome_blames_subject(outcome)) {
         error_add_context(err,
                           "an unchanged copy of %s does not run as it does; the program must not "
@@ -171,8 +174,8 @@ Outcome harness_adopt_copy(Harness *harness, const char *copy, Error *err)
         return OUTCOME_ERROR;
     }
     if (outcome == OUTCOME_OK) {
-        original->jar = copy;
-        harness->original_stamp = stamp_take(copy);
+        *original = copy;
+        harness->original_stamps = stamps_take(&harness->arena, original);
     }
     return outcome;
 }

@@ -1,6 +1,13 @@
 #include "runner/stamp.h"
 
-Stamp stamp_take(const char *path)
+#include <sys/stat.h>
+
+typedef struct Stamp {
+    const char *path;
+    struct stat status; /* Zeros if there was no such file. */
+} Stamp;
+
+static Stamp stamp_take(const char *path)
 {
     Stamp stamp = {.path = path};
     if (stat(path, &stamp.status) != 0)
@@ -8,7 +15,7 @@ Stamp stamp_take(const char *path)
     return stamp;
 }
 
-bool stamp_check(const Stamp *stamp, Error *err)
+static bool stamp_check(const Stamp *stamp, Error *err)
 {
     /* Not the inode, whose number some network file systems do not keep. */
     struct stat then = stamp->status;
@@ -20,4 +27,21 @@ bool stamp_check(const Stamp *stamp, Error *err)
                      "%s was changed or removed while it was being timed; use a copy that no build "
                      "touches",
                      stamp->path);
+}
+
+Stamps stamps_take(Arena *arena, const Subject *subject)
+{
+    Stamps stamps = {0};
+    VEC_PUSH(arena, stamps, stamp_take(subject->jar));
+    for (uint32_t i = 0; i < subject->further_jars.count; i++)
+        VEC_PUSH(arena, stamps, stamp_take(subject->further_jars.items[i]));
+    return stamps;
+}
+
+bool stamps_check(Stamps stamps, Error *err)
+{
+    for (uint32_t i = 0; i < stamps.count; i++)
+        if (!stamp_check(&stamps.items[i], err))
+            return false;
+    return true;
 }

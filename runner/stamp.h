@@ -1,17 +1,12 @@
 /* Noticing that a jar was rebuilt while it was being timed. */
 #ifndef RUNNER_STAMP_H
 #define RUNNER_STAMP_H
-#include "support/error.h"
+#include "runner/workload.h"
 
-#include <sys/stat.h>
+typedef VEC(struct Stamp) Stamps;
 
-typedef struct Stamp {
-    const char *path;
-    struct stat status; /* Zeros if there was no such file. */
-} Stamp;
-
-/* Borrows `path`. */
-Stamp stamp_take(const char *path);
-/* Fails if the file has since been written, replaced or removed. */
-bool stamp_check(const Stamp *stamp, Error *err);
+/* Borrows the paths of the subject's jars. */
+Stamps stamps_take(Arena *arena, const Subject *subject);
+/* Fails if one has since been written, replaced or removed. */
+bool stamps_check(Stamps stamps, Error *err);
 #endif

@@ -1,6 +1,8 @@
 #include "runner/workload.h"
 
+#include "runner/jmh.h"
 #include "support/buffer.h"
+#include "support/words.h"
 
 #include <string.h>
 
@@ -35,11 +37,14 @@ static void add_duet_flags(Arena *arena, ArgumentList *command, int processors)
 }
 
 static void add_entry_point(Arena *arena, ArgumentList *command, const Workload *workload,
-                            const char *jar)
+                            const Subject *subject)
 {
+    const char *jar = subject->jar;
     /* The launcher would read these as an option, or as a file of arguments. */
     if (jar[0] == '-' || jar[0] == '@')
         jar = arena_printf(arena, "./%s", jar);
+    for (uint32_t i = 0; i < subject->further_jars.count; i++)
+        jar = arena_printf(arena, "%s:%s", jar, subject->further_jars.items[i]);
     if (workload->class_path != NULL)
         jar = arena_printf(arena, "%s:%s", jar, workload->class_path);
     VEC_PUSH(arena, *command, workload->main_class == NULL ? "-jar" : "-cp");
@@ -48,19 +53,43 @@ static void add_entry_point(Arena *arena, ArgumentList *command, const Workload 
         VEC_PUSH(arena, *command, workload->main_class);
 }
 
+/* The JVM that we start only starts those that are measured. It still loads the subject's classes,
+ * and with them any probe. */
+static ArgumentList flags_of_jmh_host(Arena *arena, const Subject *subject)
+{
+    ArgumentList flags = {0};
+    for (uint32_t i = 0; i < subject->jvm_args.count; i++)
+        if (word_starts_with(subject->jvm_args.items[i], "-Xbootclasspath/a:"))
+            VEC_PUSH(arena, flags, subject->jvm_args.items[i]);
+    return flags;
+}
+
 const char **workload_command(Arena *arena, const Workload *workload, const Subject *subject,
                               int duet_processors, const char *tmp)
 {
+    bool forks = workload->is_jmh && jmh_forks(workload->args);
     ArgumentList command = {0};
+    ArgumentList fork_flags = {0};
+    ArgumentList *measured = forks ? &fork_flags : &command;
     VEC_PUSH(arena, command, workload->jvm.path);
     if (target_flag(workload->target) != NULL)
-        VEC_PUSH(arena, command, target_flag(workload->target));
+        VEC_PUSH(arena, *measured, target_flag(workload->target));
     if (duet_processors > 0)
-        add_duet_flags(arena, &command, duet_processors);
+        add_duet_flags(arena, measured, duet_processors);
     add_arguments(arena, &command, &workload->jvm_args, tmp);
-    add_arguments(arena, &command, &subject->jvm_args, tmp);
-    add_entry_point(arena, &command, workload, subject->jar);
-    add_arguments(arena, &command, &workload->args, tmp);
+    add_arguments(arena, measured, &subject->jvm_args, tmp);
+    ArgumentList args = workload->args;
+    if (workload->is_jmh) {
+        /* Its lock would refuse a second worker on the same machine. */
+        VEC_PUSH(arena, command, "-Djmh.ignoreLock=true");
+        args = jmh_arguments(arena, args, fork_flags);
+    }
+    if (forks) {
+        ArgumentList host_flags = flags_of_jmh_host(arena, subject);
+        add_arguments(arena, &command, &host_flags, tmp);
+    }
+    add_entry_point(arena, &command, workload, subject);
+    add_arguments(arena, &command, &args, tmp);
     VEC_PUSH(arena, command, NULL);
     return command.items;
 }
@@ -75,6 +104,6 @@ static bool mentions_tmp(const ArgumentList *words)
 
 bool workload_needs_tmp(const Workload *workload, const Subject *subject)
 {
-    return mentions_tmp(&workload->args) || mentions_tmp(&workload->jvm_args) ||
+    return workload->is_jmh || mentions_tmp(&workload->args) || mentions_tmp(&workload->jvm_args) ||
            mentions_tmp(&subject->jvm_args);
 }

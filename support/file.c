@@ -265,3 +265,21 @@ int file_lock(const char *path, const char *if_taken, Error *err)
         close(descriptor);
     return -1;
 }
+
+bool file_is_program(const char *path)
+{
+    return access(path, X_OK) == 0 && !file_is_folder(path);
+}
+
+const char *file_find_program(Arena *arena, const char *name)
+{
+    for (const char *rest = getenv("PATH"); rest != NULL;) {
+        int length = (int)strcspn(rest, ":");
+        const char *path = length == 0 ? arena_printf(arena, "./%s", name)
+                                       : arena_printf(arena, "%.*s/%s", length, rest, name);
+        if (file_is_program(path))
+            return path;
+        rest = rest[length] == ':' ? rest + length + 1 : NULL;
+    }
+    return NULL;
+}

@@ -17,6 +17,9 @@ bool file_check_writable(const char *path, Error *err);
 /* Whether both paths lead to one existing file. */
 bool file_is_same(const char *first, const char *second);
 bool file_is_folder(const char *path);
+bool file_is_program(const char *path);
+/* The first program of that name on PATH, or NULL. */
+const char *file_find_program(Arena *arena, const char *name);
 /* Whether `path` is a file with just these bytes. */
 bool file_holds(const char *path, const void *data, size_t size);
 /* Creates the folder and any missing parents. */

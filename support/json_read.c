@@ -6,7 +6,7 @@
 #include <sqlite3.h>
 
 /* Newer versions of SQLite put quotes around a key that has an underscore. */
-static const char query[] = "SELECT replace(substr(fullkey, 3), '\"', ''), atom FROM json_tree(?)"
+static const char query[] = "SELECT replace(ltrim(fullkey, '$.'), '\"', ''), atom FROM json_tree(?)"
                             " WHERE atom IS NOT NULL";
 
 static JsonLeaf read_leaf(Arena *arena, sqlite3_stmt *row)

@@ -2,6 +2,7 @@
 #ifndef LEARNER_BISECT_BENCH_H
 #define LEARNER_BISECT_BENCH_H
 #include "learner/bisect/isolate.h"
+#include "learner/jar_set.h"
 #include "runner/harness.h"
 
 typedef struct KnownJar {
@@ -12,7 +13,7 @@ typedef struct KnownJar {
 typedef struct Bench {
     Arena *arena;
     Harness *harness;
-    const char *jar; /* Where each jar is put, under the original's name. */
+    Subject subject; /* Of the latest run. */
     VEC(KnownJar) known;
     int runs;
     Outcome outcome; /* Of the latest run; `message` explains any but OUTCOME_OK. */
@@ -23,8 +24,8 @@ typedef struct Bench {
 bool bench_open(Bench *bench, Arena *arena, const HarnessOptions *options, Error *err);
 void bench_close(Bench *bench);
 
-/* Always runs the jar, and before calling its output different, runs the original again too. */
-Answer bench_judge(Bench *bench, const Buffer *jar);
-/* Runs the jar once, unless the same bytes have run before. */
-Answer bench_try(Bench *bench, const Buffer *jar);
+/* Always runs the jars, and before calling its output different, runs the original again too. */
+Answer bench_judge(Bench *bench, const JarSet *set);
+/* Runs the jars once, unless the same bytes have run before. */
+Answer bench_try(Bench *bench, const JarSet *set);
 #endif

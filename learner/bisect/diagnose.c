@@ -43,10 +43,10 @@ static bool build(Diagnosis *diagnosis, PassSet disabled, bool rewrite_all,
     return inliner_build(diagnosis->inliner, priorities, &diagnosis->bench->message) != NULL;
 }
 
-static Answer try_and_free(Diagnosis *diagnosis, bool written, Buffer *jar)
+static Answer try_and_free(Diagnosis *diagnosis, bool written, JarSet *set)
 {
-    Answer answer = written ? bench_try(diagnosis->bench, jar) : ANSWER_STOP;
-    buffer_free(jar);
+    Answer answer = written ? bench_try(diagnosis->bench, set) : ANSWER_STOP;
+    jar_set_free(set);
     return answer;
 }
 
@@ -61,13 +61,15 @@ static Answer probe_edits(void *context, const bool *on)
         ARENA_ARRAY(&arena, bool, rewriting ? program->method_count : program->class_count);
     for (uint32_t i = 0; i < diagnosis->items.count; i++)
         kept[diagnosis->items.items[i].index] = on[i];
-    Buffer jar = {0};
-    bool written =
-        inliner_write_part(rewriting ? diagnosis->inliner : diagnosis->suspect->inliner, 0,
-                           rewriting ? (BuildPart){.methods = kept} : (BuildPart){.classes = kept},
-                           &jar, &diagnosis->bench->message);
+    JarSet set = jar_set_create(program);
+    bool written = true;
+    for (size_t i = 0; written && i < program->jar_count; i++)
+        written = inliner_write_part(
+            rewriting ? diagnosis->inliner : diagnosis->suspect->inliner, i,
+            rewriting ? (BuildPart){.methods = kept} : (BuildPart){.classes = kept}, &set.jars[i],
+            &diagnosis->bench->message);
     arena_destroy(&arena);
-    return try_and_free(diagnosis, written, &jar);
+    return try_and_free(diagnosis, written, &set);
 }
 
 static Answer probe_choices(void *context, const bool *on)
@@ -86,11 +88,11 @@ static Answer probe_choices(void *context, const bool *on)
         else if (on[i])
             priorities[item.index] = suspect->priorities[item.index];
     }
-    Buffer jar = {0};
+    JarSet set = jar_set_create(diagnosis->program);
     bool written = build(diagnosis, disabled, false, priorities) &&
-                   inliner_write(diagnosis->inliner, 0, &jar, &diagnosis->bench->message);
+                   jar_set_write_build(&set, diagnosis->inliner, &diagnosis->bench->message);
     arena_destroy(&arena);
-    return try_and_free(diagnosis, written, &jar);
+    return try_and_free(diagnosis, written, &set);
 }
 
 static const char *dotted_name(Arena *arena, const ClassFile *file)

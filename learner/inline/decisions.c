@@ -1,5 +1,6 @@
 #include "learner/inline/decisions.h"
 
+#include "learner/benchmark_rows.h"
 #include "learner/inline/weights.h"
 #include "support/symbol.h"
 #include "support/table.h"
@@ -54,6 +55,7 @@ static bool read_row(const CsvFile *file, const CsvRow *row, Columns columns, De
     if (strchr(decision->site, '>') == NULL || strchr(decision->site, '#') == NULL)
         return csv_fail(file, row->line, err,
                         "'%s' is not a site id; `inline-learn sites` lists them", decision->site);
+    decision->is_benchmark = benchmark_rows_include(file, decision->site);
     bool chosen = false;
     if (!csv_switch(file, row->line, csv_text(row, columns.decision), &chosen, err))
         return false;
@@ -115,6 +117,8 @@ bool decisions_save(const char *path, const Decisions *decisions, Error *err)
     csv_put_version(&writer, DECISIONS_VERSION);
     if (decisions->has_setup)
         write_setup(&writer, &decisions->setup);
+    if (decisions->program != NULL)
+        benchmark_rows_declare(&writer, decisions->program);
     csv_put_header(&writer, "site,decision,priority,offset");
     for (uint32_t i = 0; i < decisions->rows.count; i++) {
         const Decision *decision = &decisions->rows.items[i];
@@ -127,15 +131,20 @@ bool decisions_save(const char *path, const Decisions *decisions, Error *err)
     return csv_save(&writer, path, err);
 }
 
-size_t decisions_impose(const Decisions *decisions, SiteTable *sites, double *priorities)
+size_t decisions_impose(const Decisions *decisions, SiteTable *sites, double *priorities,
+                        size_t *rows)
 {
+    Arena arena = {0};
     size_t stale = 0;
+    *rows = 0;
     for (uint32_t i = 0; i < decisions->rows.count; i++) {
-        long site = sites_find(sites, decisions->rows.items[i].site);
-        if (site < 0)
-            stale++;
-        else
-            priorities[site] = decisions->rows.items[i].priority;
+        const Decision *row = &decisions->rows.items[i];
+        long site = sites_find(sites, relocation_move_id(&arena, sites->relocations, row->site));
+        if (site >= 0)
+            priorities[site] = row->priority;
+        stale += site < 0 && !row->is_benchmark;
+        *rows += site >= 0 || !row->is_benchmark;
     }
+    arena_destroy(&arena);
     return stale;
 }

@@ -11,8 +11,9 @@ enum {
 
 typedef struct Decision {
     const char *site;
-    double priority; /* As inliner_build() takes it: 0 keeps the call. */
-    double offset;   /* For the reader only; never loaded. */
+    double priority;   /* As inliner_build() takes it: 0 keeps the call. */
+    double offset;     /* For the reader only; never loaded. */
+    bool is_benchmark; /* Set on loading; see benchmark_rows.h. */
 } Decision;
 
 typedef struct DecisionSetup {
@@ -27,12 +28,15 @@ typedef struct DecisionSetup {
 typedef struct Decisions {
     bool has_setup; /* Training writes one; a file made by hand needs none. */
     DecisionSetup setup;
-    VEC(Decision) rows; /* No site is there twice. */
+    const Program *program; /* For saving: the one that they are for, or NULL. */
+    VEC(Decision) rows;     /* No site is there twice. */
 } Decisions;
 
 /* Everything lives in `arena`. Errors name the file and the line. */
 bool decisions_load(Arena *arena, const char *path, Decisions *decisions, Error *err);
 bool decisions_save(const char *path, const Decisions *decisions, Error *err);
-/* Overwrites the priorities of the sites that have a row. Returns how many rows match no site. */
-size_t decisions_impose(const Decisions *decisions, SiteTable *sites, double *priorities);
+/* Overwrites the priorities of the sites that have a row. Returns how many rows match no site,
+ * and sets `*rows` to how many count. */
+size_t decisions_impose(const Decisions *decisions, SiteTable *sites, double *priorities,
+                        size_t *rows);
 #endif

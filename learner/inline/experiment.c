@@ -1,24 +1,19 @@
 #include "learner/inline/experiment.h"
 
-#include "support/file.h"
+#include "learner/jar_set.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Writes a jar under the input's name, into a folder of the harness. Returns its path, or NULL. */
-static const char *place_jar(Arena *arena, const Jar *input, const Harness *harness,
-                             const char *folder_name, const void *data, size_t size, Error *err)
+bool experiment_copy_original(Arena *arena, const Program *input, Harness *harness, Error *err)
 {
-    const char *folder = arena_printf(arena, "%s/%s", harness_scratch(harness), folder_name);
-    const char *path = arena_printf(arena, "%s/%s", folder, basename(input->path));
-    return file_make_folders(folder, err) && file_write_scratch(path, data, size, err) ? path
-                                                                                       : NULL;
-}
-
-bool experiment_copy_original(Arena *arena, const Jar *input, Harness *harness, Error *err)
-{
-    const char *copy = place_jar(arena, input, harness, "original", input->bytes, input->size, err);
-    return copy != NULL && harness_adopt_copy(harness, copy, err) == OUTCOME_OK;
+    JarSet set = jar_set_create(input);
+    jar_set_copy_input(&set);
+    Subject copy = {0};
+    bool ok = jar_set_place(
+        arena, &set, arena_printf(arena, "%s/original", harness_scratch(harness)), &copy, err);
+    jar_set_free(&set);
+    return ok && harness_adopt_copy(harness, copy, err) == OUTCOME_OK;
 }
 
 static int hotter_first(const void *first, const void *second)
@@ -80,7 +75,7 @@ bool experiment_start(Arena *arena, Experiment *experiment, const PolicyInput *i
 void experiment_run_alone(Experiment *experiment, int runs)
 {
     experiment->solo_runs = runs;
-    experiment->solo_reference = harness_facts(experiment->harness)->wall_seconds;
+    experiment->solo_reference = harness_facts(experiment->harness)->cost;
     for (uint32_t i = 0; i < experiment->buffer->trials.count; i++) {
         const Trial *trial = experiment->buffer->trials.items[i];
         if (trial->times.count > 0)
@@ -106,16 +101,18 @@ Decisions experiment_decisions(Arena *arena, const Experiment *experiment, const
     double *site_offsets = ARENA_ARRAY(arena, double, sites->count);
     for (uint32_t i = 0; offsets != NULL && i < experiment->buffer->sites.count; i++)
         site_offsets[experiment->indices[i]] = offsets[i];
-    Decisions decisions = {0};
+    Decisions decisions = {.program = sites->program};
     for (size_t i = 0; i < sites->count; i++) {
         if (priorities[i] > 0 || experiment->input.heat[i] > 0)
             VEC_PUSH(arena, decisions.rows,
-                     (Decision){sites_id(arena, &sites->sites[i]), priorities[i], site_offsets[i]});
+                     (Decision){.site = sites_id(arena, &sites->sites[i]),
+                                .priority = priorities[i],
+                                .offset = site_offsets[i]});
     }
     return decisions;
 }
 
-static bool encode(Experiment *experiment, const double *priorities, uint64_t *inlined, Buffer *jar,
+static bool encode(Experiment *experiment, const double *priorities, uint64_t *inlined, JarSet *set,
                    Error *err)
 {
     const InlineResult *result = inliner_build(experiment->input.inliner, priorities, err);
@@ -125,26 +122,25 @@ static bool encode(Experiment *experiment, const double *priorities, uint64_t *i
         if (result->outcomes[experiment->indices[i]] == REFUSAL_NONE)
             bitset_add(inlined, i);
     }
-    return inliner_write(experiment->input.inliner, 0, jar, err);
+    return jar_set_write_build(set, experiment->input.inliner, err);
 }
 
 Outcome experiment_build(Arena *arena, Experiment *experiment, int worker, const double *priorities,
                          uint64_t *inlined, Subject *subject, Error *err)
 {
-    Buffer jar = {0};
+    JarSet set = jar_set_create(experiment->input.sites->program);
     pthread_mutex_lock(&experiment->lock);
-    bool built = encode(experiment, priorities, inlined, &jar, err);
+    bool built = encode(experiment, priorities, inlined, &set, err);
     pthread_mutex_unlock(&experiment->lock);
 
-    const char *folder = arena_printf(arena, "trial-%d", worker);
+    const char *folder =
+        arena_printf(arena, "%s/trial-%d", harness_scratch(experiment->harness), worker);
     *subject = (Subject){0};
-    if (built)
-        subject->jar = place_jar(arena, experiment->input.sites->program->jars[0],
-                                 experiment->harness, folder, jar.data, jar.size, err);
-    buffer_free(&jar);
+    bool placed = built && jar_set_place(arena, &set, folder, subject, err);
+    jar_set_free(&set);
     if (!built)
         return OUTCOME_CRASHED;
-    return subject->jar != NULL ? OUTCOME_OK : OUTCOME_ERROR;
+    return placed ? OUTCOME_OK : OUTCOME_ERROR;
 }
 
 Outcome experiment_measure(Experiment *experiment, int worker, const double *priorities,

@@ -9,7 +9,7 @@
 #include <pthread.h>
 
 typedef struct Experiment {
-    PolicyInput input; /* Of one jar. */
+    PolicyInput input;
     Harness *harness;
     const ReplayBuffer *buffer;
     size_t *indices; /* By site of the buffer: its index in the program. */
@@ -20,7 +20,7 @@ typedef struct Experiment {
 
 /* Has the prepared harness time a copy of `input` that lies beside the trials, so that a slower
  * disk or a class-data archive under the original cannot pass for a gain or a loss. */
-bool experiment_copy_original(Arena *arena, const Jar *input, Harness *harness, Error *err);
+bool experiment_copy_original(Arena *arena, const Program *input, Harness *harness, Error *err);
 /* Fills an empty buffer with the sites to explore: those that ran and can be inlined. */
 bool experiment_select_sites(const PolicyInput *input, ReplayBuffer *buffer, Error *err);
 /* Borrows all that it is given. Fails if the program lacks one of the buffer's sites. */
@@ -34,8 +34,8 @@ double *experiment_priorities(Arena *arena, const Experiment *experiment, const 
 /* A row for each site that ran or is chosen. `offsets` is by site of the buffer, or NULL. */
 Decisions experiment_decisions(Arena *arena, const Experiment *experiment, const double *priorities,
                                const double *offsets);
-/* Writes a worker's jar, in the harness's folder and under the input's name. `inlined` may be NULL.
- * A build that fails is OUTCOME_CRASHED. Workers may call this and the next two at once. */
+/* Writes a worker's jars, in the harness's folder and under the input's names. `inlined` may be
+ * NULL. A build that fails is OUTCOME_CRASHED. Workers may call this and the next two at once. */
 Outcome experiment_build(Arena *arena, Experiment *experiment, int worker, const double *priorities,
                          uint64_t *inlined, Subject *subject, Error *err);
 Outcome experiment_measure(Experiment *experiment, int worker, const double *priorities,

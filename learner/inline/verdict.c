@@ -11,9 +11,9 @@ const char *verdict_name(Verdict verdict)
 const char *verdict_meaning(Verdict verdict)
 {
     static const char *const meanings[VERDICT_COUNT] = {
-        [VERDICT_FASTER] = "the wall clock confirms the gain",
+        [VERDICT_FASTER] = "fresh runs confirm the gain",
         [VERDICT_UNCONFIRMED] = "duets show a gain, but by the wall it is within the noise",
-        [VERDICT_NO_GAIN] = "no gain was shown, so optimized.jar is the original",
+        [VERDICT_NO_GAIN] = "no gain was shown, so the result is the original",
     };
     return meanings[verdict];
 }

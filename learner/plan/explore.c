@@ -1,5 +1,6 @@
 #include "learner/plan/explore.h"
 
+#include "learner/jar_set.h"
 #include "learner/plan/jit.h"
 #include "learner/plan/probes.h"
 #include "runner/clock.h"
@@ -182,16 +183,15 @@ static bool build(Attempt *attempt, Error *err)
     options.disabled_by_method = subjects_impose(arena, work->subjects, work->sites, priorities);
     keep_calls_to_probed(attempt, priorities);
     Inliner *inliner = inliner_create(work->sites, &options);
-    Buffer jar = {0};
+    JarSet set = jar_set_create(program);
     const char *folder = arena_printf(arena, "%s/explored", harness_scratch(work->harness));
-    const char *path = arena_printf(arena, "%s/%s", folder, basename(program->jars[0]->path));
     bool ok = inliner_build(inliner, priorities, err) != NULL &&
-              inliner_write(inliner, 0, &jar, err) && file_make_folders(folder, err) &&
-              file_write_scratch(path, jar.data, jar.size, err);
-    buffer_free(&jar);
+              jar_set_write_build(&set, inliner, err) &&
+              jar_set_place(arena, &set, folder, &attempt->subject, err);
+    jar_set_free(&set);
     inliner_free(inliner);
     attempt->run.build_seconds = clock_seconds() - start;
-    attempt->subject.jar = path;
+    const char *path = attempt->subject.jar;
     if (!ok)
         return false;
     if (attempt->run.is_probed)

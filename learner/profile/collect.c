@@ -1,4 +1,5 @@
 /* Collecting a profile: one run of an instrumented copy of the jar. */
+#include "learner/jar_set.h"
 #include "learner/profile/instrument.h"
 #include "learner/profile/profile.h"
 #include "optimizer/classfile/writer.h"
@@ -6,6 +7,7 @@
 #include "support/file.h"
 #include "support/pool.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A JIT can make a small call free, and counting it is not. */
@@ -19,7 +21,7 @@ static const char *const fast_flags[] = {"-Xmixed", "-XX:TieredStopAtLevel=4", "
 
 typedef struct Instrumenting {
     Profile *profile;
-    JarContent *contents;
+    JarContent **contents; /* By jar and entry. */
 } Instrumenting;
 
 /* The JVM skips an empty finalizer, but would queue every object for one that counts. */
@@ -51,8 +53,8 @@ static void instrument_class(void *context, size_t index, int worker)
     Buffer bytes = {0};
     Error ignored;
     if (classfile_write(file, &(ClassEdits){.method_code = codes}, &bytes, &ignored)) {
-        const Jar *jar = table->program->jars[0];
-        work->contents[type->entry_index] =
+        const Jar *jar = table->program->jars[type->jar_index];
+        work->contents[type->jar_index][type->entry_index] =
             jar_compress(jar, &jar->entries[type->entry_index], bytes.data, bytes.size);
     } else { /* Its constant pool is full. */
         for (uint16_t i = 0; i < file->method_count; i++)
@@ -62,20 +64,37 @@ static void instrument_class(void *context, size_t index, int worker)
     arena_destroy(&arena);
 }
 
-static bool write_instrumented(Arena *arena, Profile *profile, int threads, const char *path,
-                               Error *err)
+static bool place_instrumented(Arena *arena, Profile *profile, int threads, const char *folder,
+                               Subject *subject, Error *err)
 {
     const Program *program = profile->table->program;
-    const Jar *jar = program->jars[0];
-    Instrumenting work = {profile, ARENA_ARRAY(arena, JarContent, jar->entry_count)};
+    Instrumenting work = {profile, ARENA_ARRAY(arena, JarContent *, program->jar_count)};
+    for (size_t i = 0; i < program->jar_count; i++)
+        work.contents[i] = ARENA_ARRAY(arena, JarContent, program->jars[i]->entry_count);
     pool_run(threads, program->class_count, instrument_class, &work);
-    Buffer bytes = {0};
-    bool ok = jar_write(jar, work.contents, &bytes, err) &&
-              file_write_scratch(path, bytes.data, bytes.size, err);
-    buffer_free(&bytes);
-    for (size_t i = 0; i < jar->entry_count; i++)
-        buffer_free(&work.contents[i].stored);
+    JarSet set = jar_set_create(program);
+    bool ok = true;
+    for (size_t i = 0; i < program->jar_count; i++) {
+        ok = ok && jar_write(program->jars[i], work.contents[i], &set.jars[i], err);
+        for (size_t k = 0; k < program->jars[i]->entry_count; k++)
+            buffer_free(&work.contents[i][k].stored);
+    }
+    ok = ok &&
+         jar_set_place(arena, &set, arena_printf(arena, "%s/instrumented", folder), subject, err);
+    jar_set_free(&set);
     return ok;
+}
+
+typedef struct Counters {
+    Arena *arena;
+    const char *folder;
+    uint32_t count;
+} Counters;
+
+static bool reset_counters(void *context, Error *err)
+{
+    const Counters *counters = context;
+    return probe_reset(counters->arena, counters->folder, counters->count, err);
 }
 
 static void take_counts(Profile *profile, const ProbeCounts *counts)
@@ -100,16 +119,16 @@ static Outcome run_counting(Arena *arena, Profile *profile, Harness *harness, in
                             const char *folder, Error *err)
 {
     uint32_t counter_count = instrument_counter_count(profile->table);
-    Subject subject = {.jar = arena_printf(arena, "%s/instrumented.jar", folder)};
+    Subject subject = {.reset = reset_counters,
+                       .context = &(Counters){arena, folder, counter_count}};
     for (size_t i = 0; i < COUNT_OF(fast_flags); i++)
         VEC_PUSH(arena, subject.jvm_args, fast_flags[i]);
-    if (!file_make_folders(folder, err) ||
-        !write_instrumented(arena, profile, threads, subject.jar, err) ||
+    if (!place_instrumented(arena, profile, threads, folder, &subject, err) ||
         !probe_prepare(arena, folder, counter_count, &subject.jvm_args, err))
         return OUTCOME_ERROR;
 
-    double seconds = 0;
-    Outcome outcome = harness_run(harness, &subject, MAX_SLOWDOWN, &seconds, err);
+    Outcome outcome = harness_run_counted(harness, &subject, MAX_SLOWDOWN, &profile->seconds, err);
+    profile->seconds = fmax(profile->seconds, PROFILE_SHORTEST_RUN);
     if (outcome_blames_subject(outcome))
         error_add_context(err, "cannot profile: with its calls counted, the program ran "
                                "differently (--exclude keeps classes free of counters)");
@@ -126,10 +145,6 @@ Outcome profile_collect(const SiteTable *table, Harness *harness, int threads, P
                         Error *err)
 {
     *profile = NULL;
-    if (table->program->jar_count != 1) {
-        error_set(err, "only one jar can be profiled at a time");
-        return OUTCOME_ERROR;
-    }
     Arena arena = {0};
     Profile *result = profile_create(table, harness_facts(harness)->wall_seconds);
     const char *folder = arena_printf(&arena, "%s/profile", harness_scratch(harness));

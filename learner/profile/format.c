@@ -1,4 +1,5 @@
 /* profile.csv, as docs/profile.md describes it. */
+#include "learner/benchmark_rows.h"
 #include "learner/profile/profile.h"
 #include "support/csv.h"
 #include "support/table.h"
@@ -9,9 +10,6 @@
 enum {
     PROFILE_VERSION = 1
 };
-
-/* No JVM runs in less, and it keeps every heat finite. */
-static const double shortest_run = 1e-6;
 
 typedef enum RowKind {
     ROW_METHOD,
@@ -88,6 +86,7 @@ bool profile_write(const Profile *profile, const char *path, Error *err)
     csv_put_version(&writer, PROFILE_VERSION);
     csv_put_property_number(&writer, "seconds", profile->seconds);
     csv_put_property(&writer, "cold sites", "listed");
+    benchmark_rows_declare(&writer, profile->table->program);
     csv_put_header(&writer, "kind,id,class,count,heat");
     Arena arena = {0};
     for (size_t i = 0; i < profile->table->program->method_count; i++)
@@ -115,15 +114,25 @@ typedef struct Row {
     Symbol id, receiver;
     uint64_t count;
     uint32_t line;
+    bool is_benchmark;
 } Row;
+
+static Symbol moved_id(Reader *reader, const char *id)
+{
+    return symbol_of(relocation_move_id(&reader->arena, reader->table->relocations, id));
+}
 
 static bool parse_row(Reader *reader, const CsvRow *fields, Row *row, Error *err)
 {
     const CsvFile *file = &reader->file;
     const char *kind = csv_text(fields, reader->kind);
-    *row = (Row){.id = symbol_of(csv_text(fields, reader->id)),
-                 .receiver = symbol_of(csv_text(fields, reader->receiver)),
-                 .line = fields->line};
+    const char *id = csv_text(fields, reader->id);
+    const char *receiver = csv_text(fields, reader->receiver);
+    *row = (Row){.id = moved_id(reader, id),
+                 .receiver = moved_id(reader, receiver),
+                 .line = fields->line,
+                 .is_benchmark =
+                     benchmark_rows_include(file, id) || benchmark_rows_include(file, receiver)};
     while (row->kind < ROW_KIND_COUNT && strcasecmp(kind, kind_names[row->kind]) != 0)
         row->kind++;
     if (row->kind == ROW_KIND_COUNT)
@@ -234,9 +243,10 @@ static bool read_rows(Reader *reader, Error *err)
             take_time_row(reader, &row);
             continue;
         }
-        profile->rows++;
         bool is_site = row.kind == ROW_SITE || row.kind == ROW_RECEIVER;
-        profile->stale_rows += !(is_site ? take_site_row : take_method_row)(reader, &row);
+        bool matches = (is_site ? take_site_row : take_method_row)(reader, &row);
+        profile->rows += matches || !row.is_benchmark;
+        profile->stale_rows += !matches && !row.is_benchmark;
     }
     profile_sort_receivers(profile);
     for (size_t i = 0; i < reader->table->count; i++)
@@ -260,9 +270,9 @@ static bool read_head(Reader *reader, const char *path, double *seconds, Error *
     reader->id = csv_column(file, "id");
     reader->receiver = csv_column(file, "class");
     reader->count = csv_column(file, "count");
-    if (*seconds < shortest_run)
+    if (*seconds < PROFILE_SHORTEST_RUN)
         return csv_fail(file, csv_property(file, "seconds")->line, err,
-                        "seconds must be at least %f", shortest_run);
+                        "seconds must be at least %f", PROFILE_SHORTEST_RUN);
     return true;
 }
 

@@ -4,6 +4,9 @@
 #include "callsite-attrs/sites.h"
 #include "runner/harness.h"
 
+/* In seconds. No JVM runs in less, and it keeps every heat finite. */
+#define PROFILE_SHORTEST_RUN 1e-6
+
 /* Microseconds in one run, by samples. The method may be a library's or the JDK's. */
 typedef struct MethodTimes {
     const ClassMember *method; /* If it was not found, one with just its names, and no code. */
@@ -33,11 +36,11 @@ void profile_sort_receivers(Profile *profile);
  * method that it calls if that never ran. */
 void profile_guess_new_sites(Profile *profile, const bool *has_row);
 
-/* Runs an instrumented copy of the table's one jar, once. The harness must be prepared, with that
- * jar as its original. Sets `*profile` on OUTCOME_OK, and `err` on any other outcome. */
+/* Runs an instrumented copy of the table's jars, once. The harness must be prepared, with those
+ * jars as its original. Sets `*profile` on OUTCOME_OK, and `err` on any other outcome. */
 Outcome profile_collect(const SiteTable *table, Harness *harness, int threads, Profile **profile,
                         Error *err);
-/* Sets `times` from runs of that jar under the flight recorder. On failure they stay empty. */
+/* Sets `times` from runs of the original under the flight recorder. On failure they stay empty. */
 Outcome profile_sample(Profile *profile, Harness *harness, Error *err);
 /* The times of the method with this id, added as zeros if need be, and good until the next call.
  * NULL if the id is malformed. */

@@ -3,10 +3,13 @@
 #include "optimizer/classfile/descriptor.h"
 #include "optimizer/classfile/text.h"
 #include "optimizer/jar/nested.h"
+#include "optimizer/jar/place.h"
 #include "optimizer/program/coverage.h"
 #include "optimizer/program/escape.h"
 #include "optimizer/program/exclude.h"
 #include "optimizer/program/hierarchy.h"
+#include "optimizer/program/jmh.h"
+#include "optimizer/program/order.h"
 #include "optimizer/program/screen.h"
 #include "support/file.h"
 #include "support/pool.h"
@@ -95,6 +98,21 @@ static bool open_jars(Input *input, const ProgramOptions *options, Error *err)
         list_entries(input, i, root);
     }
     return true;
+}
+
+static void find_places(Program *program, Arena *arena)
+{
+    program->places = ARENA_ARRAY(arena, const char *, program->jar_count);
+    for (size_t i = 0; i < program->jar_count; i++) {
+        bool is_lost = false;
+        program->places[i] = jar_place(arena, program->jars[0], program->jars[i]->path, &is_lost);
+        if (is_lost)
+            VEC_PUSH(arena, program->warnings,
+                     arena_printf(arena,
+                                  "the manifest of %s will not find the optimized %s; put that "
+                                  "where its Class-Path looks",
+                                  program->jars[0]->path, program->jars[i]->path));
+    }
 }
 
 static bool open_surroundings(Program *program, const ProgramOptions *options, Error *err)
@@ -227,6 +245,25 @@ static void freeze_versioned(Input *input)
     }
 }
 
+/* Which of the two runs depends on how the program is started. */
+static void freeze_overtaken(Input *input, uint32_t jar_index)
+{
+    Program *program = input->program;
+    Arena scratch = {0};
+    Libraries ahead = order_overtakers(&scratch, program->jars, program->jar_count, jar_index,
+                                       &program->loader->libraries);
+    for (uint32_t i = 0; ahead.list.count > 0 && i < input->classes.count; i++) {
+        ProgramClass *type = input->classes.items[i];
+        const ClassFile *rival = type->jar_index == jar_index
+                                     ? libraries_parse(input->arena, &ahead, type->file->name)
+                                     : NULL;
+        type->frozen |= rival != NULL;
+        if (rival != NULL)
+            VEC_PUSH(input->arena, type->versions, rival);
+    }
+    arena_destroy(&scratch);
+}
+
 static void freeze_excluded(Input *input, const char *glob)
 {
     bool matched = false;
@@ -309,7 +346,11 @@ static bool load_input(Program *program, const ProgramOptions *options, Error *e
     pool_run(program->loader->worker_count, input.entries.count, parse_entry, &input);
     if (!define_classes(&input, err))
         return false;
+    find_places(program, input.arena);
     freeze_versioned(&input);
+    for (uint32_t i = 1; i < program->jar_count; i++)
+        freeze_overtaken(&input, i);
+    jmh_freeze(input.classes.items, input.classes.count);
     for (size_t i = 0; i < options->exclude_count; i++)
         freeze_excluded(&input, options->excludes[i]);
     if (!link_classes(&input, err))

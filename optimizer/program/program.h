@@ -29,9 +29,11 @@ typedef struct ProgramClass {
     uint32_t depth;            /* How many superclasses were found. */
     ClassList superinterfaces; /* All that were found, near or far, once each. */
     /* The rest is set for the input's classes only. */
-    bool frozen; /* Left byte for byte, never inlined from: excluded, too new, versioned, probed. */
-    ClassFileList versions; /* What a multi-release jar or a launcher may load in its place. */
-    uint32_t id;            /* The index in Program.classes. */
+    bool frozen; /* Left byte for byte, never inlined from: excluded, too new, versioned, probed,
+                    JMH's. */
+    ClassFileList
+        versions; /* What a multi-release jar, a launcher or a manifest may load instead. */
+    uint32_t id;  /* The index in Program.classes. */
     uint32_t jar_index, entry_index;
 } ProgramClass;
 
@@ -48,6 +50,7 @@ typedef struct ProgramOptions {
 
 typedef struct Program {
     Jar **jars;
+    const char **places; /* Of each, as jar_place() gives them. */
     size_t jar_count;
     /* The classes that the JVM would load from the input, in jar and entry order. */
     const ProgramClass **classes;

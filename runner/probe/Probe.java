@@ -1,5 +1,7 @@
 package java.inlinelearn;
 
+import java.io.DataInputStream;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -14,6 +16,9 @@ import java.nio.channels.FileChannel;
  * <p>The package is under {@code java} because even a class loader that hides everything else must
  * ask the boot loader for such a name. The counters are a mapped file, so no shutdown hook is
  * needed: they survive {@code Runtime.halt}, and count what the program's own hooks do.
+ *
+ * <p>JVMs may use the files one after another, as JMH's forks do. One without the property, such as
+ * their parent, counts nothing.
  *
  * <p>Nothing here may call a method that the program can override, since that would count too.
  */
@@ -33,7 +38,8 @@ public final class Probe {
     private static int nextCell;
 
     static {
-        String[] settings = System.clearProperty(PROPERTY).split(",", 4);
+        String property = System.clearProperty(PROPERTY);
+        String[] settings = (property == null ? "1,0,0" : property).split(",", 4);
         OWNERS = new Thread[Integer.parseInt(settings[0]) - 1];
         nextCell = Integer.parseInt(settings[1]);
         LANE_CELLS = Integer.parseInt(settings[2]);
@@ -41,10 +47,8 @@ public final class Probe {
             CELL_LOCKS[i] = new Object();
         }
         try {
-            CELLS = map(settings[3] + "/counters");
-            RECEIVER_LOG = new FileOutputStream(settings[3] + "/receivers", true);
-            // Loads what a record needs now, and not later when the stack may be nearly full.
-            RECEIVER_LOG.write(new Receiver(0, "", 0, null).record(), 0, 0);
+            CELLS = property == null ? null : map(settings[3] + "/counters");
+            RECEIVER_LOG = property == null ? null : resumeLog(settings[3] + "/receivers");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -67,8 +71,28 @@ public final class Probe {
         }
     }
 
+    private static FileOutputStream resumeLog(String path) throws IOException {
+        try (DataInputStream in = new DataInputStream(new FileInputStream(path))) {
+            while (in.available() > 0) {
+                int cell = in.readInt();
+                int counter = in.readInt();
+                String name = in.readUTF().replace('/', '.');
+                int bucket = bucketOf(counter, name);
+                RECEIVERS[bucket] = new Receiver(counter, name, cell, RECEIVERS[bucket]);
+                nextCell = cell + 1;
+            }
+        }
+        FileOutputStream log = new FileOutputStream(path, true);
+        // Loads what a record needs now, and not later when the stack may be nearly full.
+        log.write(new Receiver(0, "", 0, null).record(), 0, 0);
+        return log;
+    }
+
     /** Adds one to a counter. */
     public static void count(int cell) {
+        if (CELLS == null) {
+            return;
+        }
         Thread thread = Thread.currentThread();
         if (OWNERS[0] == thread) {
             increment(cell);
@@ -79,7 +103,7 @@ public final class Probe {
 
     /** Adds one to a counter, and notes the class of the receiver, which may be null. */
     public static void count(Object receiver, int counter) {
-        count(receiver == null ? counter : cellOf(counter, receiver.getClass().getName()));
+        count(receiver == null || CELLS == null ? counter : cellOf(counter, receiver.getClass().getName()));
     }
 
     private static void increment(int index) {
@@ -106,8 +130,12 @@ public final class Probe {
         return OWNERS[lane] == thread;
     }
 
+    private static int bucketOf(int counter, String name) {
+        return (name.hashCode() + counter) & (BUCKETS - 1);
+    }
+
     private static int cellOf(int counter, String name) {
-        int bucket = (name.hashCode() + counter) & (BUCKETS - 1);
+        int bucket = bucketOf(counter, name);
         Receiver known = Receiver.find(RECEIVERS[bucket], counter, name);
         return known != null ? known.cell : addReceiver(bucket, counter, name);
     }

@@ -41,3 +41,48 @@ test_messages_pass_no_control_character_to_the_terminal() {
 test_a_full_stdout_is_a_failure() {
     assert_fails 1 'cannot write to stdout' bash -c 'inline-learn --version >/dev/full'
 }
+
+test_a_mistyped_word_gets_a_suggestion() {
+    assert_fails 2 "did you mean 'train'?" inline-learn trian app.jar
+    assert_fails 2 "did you mean 'plan collect'?" inline-learn plan colect
+    assert_fails 2 'did you mean --whole-program?' inline-learn apply app.jar --hole-programm
+    assert_fails 2 "unknown command 'frobnicate'" inline-learn frobnicate
+    assert_lacks stderr 'did you mean'
+}
+
+test_colour_is_only_for_a_terminal_that_wants_it() {
+    unset NO_COLOR
+    TERM=xterm run script --quiet --command 'inline-learn trian' /dev/null
+    assert_contains stdout $'\e[1;31m'
+    TERM=xterm NO_COLOR=1 run script --quiet --command 'inline-learn trian' /dev/null
+    assert_contains stdout 'inline-learn: unknown'
+    assert_lacks stdout $'\e'
+}
+
+# completions WORD...: for the last of them.
+completions() {
+    COMP_WORDS=(inline-learn "$@") COMP_CWORD=$#
+    _inline_learn inline-learn "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+    echo "${COMPREPLY[*]}"
+}
+
+test_bash_completes_commands_options_and_choices() {
+    # shellcheck source=packaging/completion.sh
+    source "$ROOT/packaging/completion.sh"
+    assert_equal 'profile plan' "$(completions p)"
+    assert_equal 'collect crossval' "$(completions plan c)"
+    assert_equal '--output' "$(completions plan train --o)"
+    assert_equal 'tiered c1 interpreter no-inline' "$(completions apply --target '')"
+    assert_equal 'c1' "$(completions apply --target = c)"
+    assert_equal '' "$(completions train app.jar -- --t)$(completions apply --from '')"
+}
+
+test_apply_starts_no_jvm() {
+    mkdir -p jdk/bin
+    ln -s "$JAVA_HOME"/{lib,release} jdk
+    printf '%s\n' '#!/bin/sh' "touch '$PWD/started'" >jdk/bin/java
+    chmod +x jdk/bin/java
+    JAVA_HOME=$PWD/jdk PATH=$PWD/jdk/bin run "$INLINE_LEARN" apply "$FIXTURES/calls.jar" -o out.jar --policy all --json
+    assert_json stdout '.sites_inlined > 0'
+    assert_no_file started
+}

@@ -170,7 +170,7 @@ Test(formats, odd_text_in_decisions_stays_text)
     Arena arena = {0};
     Decisions saved = {.has_setup = true, .setup = {.class_path = "/a b,c;\"d\".jar:/e.jar"}};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
-        VEC_PUSH(&arena, saved.rows, (Decision){texts[i], 1, 0});
+        VEC_PUSH(&arena, saved.rows, (Decision){.site = texts[i], .priority = 1});
     Decisions loaded;
     Error err;
     cr_assert(decisions_save(scratch_path(), &saved, &err));

@@ -69,7 +69,7 @@ static bool make_up(void *context, const Launch *launch, Run *runs, Error *err)
         const char *const *word = launch->commands[i];
         while (word[1] != NULL)
             word++;
-        make_up_run(bench, *word, launch->count == 2, &runs[i]);
+        make_up_run(bench, *word, launch->count == 2 && !launch->in_turn, &runs[i]);
     }
     pthread_mutex_unlock(&bench->lock);
     return true;
@@ -178,7 +178,7 @@ Test(harness, duets_compare_cpu_time_and_the_wall_compares_wall_time)
     Comparison wall = compare(&bench, TIMING_WALL, 10);
     cr_expect_float_eq(wall.estimate.high, 1.5625, 1e-9);
     cr_expect_eq(bench.order.size, 80);
-    cr_expect(bench.last.core == LAUNCH_UNPINNED && bench.last.count == 1);
+    cr_expect(bench.last.core == LAUNCH_UNPINNED && bench.last.in_turn);
     finish(&bench);
 }
 

@@ -14,12 +14,12 @@ static Run run_script(const char *script, int core, double timeout)
 {
     Launcher launcher;
     Error err;
-    cr_assert(launcher_open(&launcher, &err), "%s", err.message);
+    cr_assert(launcher_open(&launcher, NULL, &err), "%s", err.message);
     const char *command[] = {"/bin/sh", "-c", script, NULL};
     Launch launch = {.commands = {command}, .count = 1, .core = core, .timeout = timeout};
     Run run = {0};
     cr_assert(launcher.launch(launcher.context, &launch, &run, &err), "%s", err.message);
-    launcher_close(&launcher);
+    launcher.close(&launcher);
     return run;
 }
 
@@ -55,7 +55,7 @@ Test(launcher, does_not_wait_for_a_child_that_holds_the_pipe)
 Test(launcher, pins_to_the_given_core)
 {
     Arena arena = {0};
-    int core = cores_find(&arena).ids.items[0];
+    int core = cores_find(&arena, true).ids.items[0];
     Run run = run_script("grep Cpus_allowed_list /proc/self/status", core, 600);
     cr_expect_str_eq(buffer_text(&run.output),
                      arena_printf(&arena, "Cpus_allowed_list:\t%d\n", core));
@@ -78,7 +78,7 @@ Test(launcher, names_a_program_that_cannot_start_and_removes_its_scratch)
 {
     Launcher launcher;
     Error err;
-    cr_assert(launcher_open(&launcher, &err));
+    cr_assert(launcher_open(&launcher, NULL, &err));
     const char *command[] = {"/no/such/java", NULL};
     Launch launch = {.commands = {command}, .count = 1, .core = LAUNCH_UNPINNED, .timeout = 600};
     Run run = {0};
@@ -87,7 +87,7 @@ Test(launcher, names_a_program_that_cannot_start_and_removes_its_scratch)
 
     char *scratch = strdup(launcher.scratch);
     cr_expect_eq(access(scratch, W_OK), 0);
-    launcher_close(&launcher);
+    launcher.close(&launcher);
     cr_expect_neq(access(scratch, F_OK), 0);
     free(scratch);
 }

@@ -33,7 +33,7 @@ Test(workload, the_users_flags_come_last_and_win)
                          .class_path = "lib.jar",
                          .main_class = "p.Main",
                          .args = {(const char *[]){"{tmp}:{tmp}", "a b"}, 2, 2}};
-    Subject subject = {"a.jar", {(const char *[]){"-Xmx1g"}, 1, 1}};
+    Subject subject = {.jar = "a.jar", .jvm_args = {(const char *[]){"-Xmx1g"}, 1, 1}};
     expect_command(&workload, &subject, 8,
                    "java -XX:TieredStopAtLevel=1 -Xbatch -XX:ActiveProcessorCount=8 "
                    "-XX:+PerfDisableSharedMem -Dlog=/t/log -Xmx1g -cp a.jar:lib.jar p.Main "

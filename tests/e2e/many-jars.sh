@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# Programs of several jars, and packages that shading has moved.
+
+# shellcheck source=tests/e2e/training.lib.sh
+source "$ROOT/tests/e2e/training.lib.sh"
+
+# make_library OUT.jar PACKAGE FACTOR
+make_library() {
+    printf 'package %s; public class Scale { public static int of(int x, Scale[] more) { return x * %s; } }\n' "$2" "$3" >Scale.java
+    build_jar "$1" Scale.java
+}
+
+# make_app LIBRARY.jar PACKAGE [CLASS_PATH]
+make_app() {
+    cat >Main.java <<JAVA
+public class Main {
+    public static void main(String[] args) {
+        int total = 0;
+        for (int i = 0; i < 20000; i++) total += $2.Scale.of(i, null);
+        System.out.println(total);
+    }
+}
+JAVA
+    build_jar app.jar --main Main --cp "$1" Main.java
+    [[ -n ${3-} ]] || return 0
+    echo "Class-Path: $3" >manifest
+    jar --update --file app.jar --manifest manifest
+}
+
+test_training_inlines_across_jars_and_keeps_their_layout() {
+    make_library lib/scale.jar lib 3
+    make_app lib/scale.jar lib lib/scale.jar
+    # shellcheck disable=SC2016 # For the wrapper to expand.
+    wrap_java '[[ $* == */trial-* ]] && echo 1 ms || echo 2 ms'
+    local train=(inline-learn train app.jar lib/scale.jar "${QUICK[@]}" -o out --java ./java --time-regex '(\d) ms' --json)
+    run "${train[@]}" --trials 2
+    assert_json stdout '.trials_failed == 0 and .verdict == "faster" and .sites_explored == 1'
+    assert_matches out/profile.csv '^method,"lib/Scale.of.*,20000,'
+    assert_equal "$(java -jar app.jar)" "$(java -jar out/optimized/app.jar)" 'the output'
+    eval "$(jq -r .apply stdout)"
+    diff -r optimized out/optimized
+    inline-learn apply app.jar lib/scale.jar --policy all -o all --quiet
+    javap -c -cp all/app.jar Main >code
+    assert_lacks code Scale.of
+    run inline-learn bisect app.jar lib/scale.jar --policy all
+    assert_status 0
+    make_library lib/scale.jar lib 5
+    assert_fails 1 'another jar' "${train[@]}" --trials 3
+    assert_fails 1 'prints something other' inline-learn compare app.jar:lib/scale.jar all/app.jar:all/lib/scale.jar
+    assert_fails 1 'have the same name' inline-learn profile lib/scale.jar all/lib/scale.jar --main Main -o profile.csv
+}
+
+test_the_class_that_a_manifest_puts_first_is_the_one_that_runs() {
+    make_library lib/a.jar lib 3
+    make_library lib/b.jar lib 5
+    make_app lib/a.jar lib 'lib/b.jar lib/a.jar'
+    inline-learn apply app.jar lib/*.jar --policy all --whole-program -o both --quiet
+    assert_equal "$(java -jar app.jar)" "$(java -jar both/app.jar)" 'the output'
+    inline-learn apply app.jar lib/a.jar --policy all -o one --quiet
+    cp lib/b.jar one/lib
+    assert_equal "$(java -jar app.jar)" "$(java -jar one/app.jar)" 'the output behind a library'
+    make_app lib/a.jar lib "$PWD/../${PWD##*/}/lib/a.jar"
+    run inline-learn apply app.jar lib/a.jar -o far
+    assert_contains stderr 'will not find the optimized lib/a.jar'
+}
+
+test_relocate_follows_shading() {
+    make_library scale.jar org.lib 3
+    make_app scale.jar org.lib
+    inline-learn profile app.jar scale.jar -o profile.csv --no-samples --quiet
+    printf '%s\n' '# version: 1' site,decision "$(grep -o '"Main.main[^,]*Scale.of[^,]*' profile.csv),1" >decisions.csv
+    make_library scale.jar app.shaded.lib 3
+    make_app scale.jar app.shaded.lib
+    local apply=(inline-learn apply app.jar scale.jar -o out --policy passes-only --decisions decisions.csv --profile profile.csv
+        --max-stale 0 --json)
+    assert_fails 3 '--max-stale 0 is not met' "${apply[@]}" --relocate org.li=app.shaded.li
+    run "${apply[@]}" --relocate org=other --relocate org.lib=app.shaded.lib
+    assert_json stdout '.stale_rows == 0 and .sites_inlined == 1'
+    assert_fails 2 '--relocate takes two packages' "${apply[@]}" --relocate org.lib
+}
