@@ -22,7 +22,7 @@ PROBE_FLAGS := -DPROBE_DIR='"$(PROBE_DIR)"'
 TEST_FLAGS := -DFIXTURE_DIR='"$(FIXTURE_DIR)"' -DTEST_JAVA_HOME='"$(JDK)"'
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all \
 	-fsanitize=address,undefined,float-cast-overflow
-LDLIBS := -llinear -lgsl -lgslcblas -lcsv -lsqlite3 -ldeflate -lmd -lm -pthread
+LDLIBS := -llinear -lgsl -lgslcblas -lcsv -lsqlite3 -ldeflate -lmd -lpcre2-8 -lm -pthread
 
 # $(call files,FOLDERS,PATTERN): the matching files, in an order that never varies.
 files = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -type f -name '$2')))
@@ -34,7 +34,7 @@ SOURCES := $(filter-out cli/main.c runner/probe/native/%,$(call files,$(MODULES)
 UNIT_TESTS := $(call files,$(UNIT),*_test.c)
 UNIT_HELPERS := $(filter-out %_test.c,$(call files,tests/unit,*.c))
 C_FILES := $(call files,$(MODULES) benchmarks tests,*.[ch])
-SHELL_FILES := $(wildcard .ci/run) $(call files,scripts benchmarks tests,*.sh)
+SHELL_FILES := $(wildcard .ci/run) $(call files,scripts benchmarks packaging tests,*.sh)
 FIXTURES := $(call jars,tests/fixtures,$(FIXTURE_DIR))
 HAZARDS := $(call jars,tests/hazards,$(BUILD)/hazards)
 LINK_CHECK := $(BUILD)/tools/link-check.jar
@@ -47,7 +47,7 @@ MAKEFLAGS += --no-print-directory
 # A parallel sub-make, unless the user has chosen a number of jobs.
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all help install clean packages test test-programs unit unit-sanitized e2e fixtures \
+.PHONY: all help clean packages test test-programs unit unit-sanitized e2e fixtures \
 	format lint lint-format lint-tidy lint-shell lint-java FORCE
 
 all: $(BUILD)/inline-learn ## build the program
@@ -55,9 +55,6 @@ all: $(BUILD)/inline-learn ## build the program
 help: ## list these targets
 	@sed -n 's/^\([a-z0-9-]*\):.* ## \(.*\)/\1|\2/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
 		awk -F'|' '{ printf "  %-22s %s\n", $$1, $$2 }'
-
-install: $(BUILD)/inline-learn ## copy the program to PREFIX/bin
-	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/inline-learn
 
 clean: ## remove everything that was built
 	rm -rf $(BUILD)
@@ -112,6 +109,8 @@ include benchmarks/benchmarks.mk
 include tests/generator/generator.mk
 include tests/corpus/corpus.mk
 include tests/fuzz/fuzz.mk
+include tests/integration/integration.mk
+include packaging/packaging.mk
 
 # ---- Tests
 
@@ -175,8 +174,8 @@ lint-format:
 lint-shell:
 	@shellcheck --external-sources $(SHELL_FILES)
 
-lint-java:
-	@scripts/lint-java.sh
+lint-java: $(JMH)/libraries.ok
+	@scripts/lint-java.sh $(JMH)/libraries/jmh-core.jar
 
 # TIDY=support/file.c checks only some files or folders. A stamp records each clean file.
 TIDY ?= $(MODULES) benchmarks tests

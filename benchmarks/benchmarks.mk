@@ -12,11 +12,12 @@ STAND_IN_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,stand-ins))
 FURTHER_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,further))
 BENCHMARK_JARS := $(WORKLOAD_JARS) $(STAND_IN_JARS)
 MEASUREMENTS := bench-round-trip bench-inline-all bench-noise bench-interpreter bench-default \
-	bench-refusals bench-compilation bench-passes bench-shapes bench-tool-speed bench-prediction
+	bench-refusals bench-compilation bench-passes bench-shapes bench-tool-speed bench-prediction \
+	bench-cluster
 SPEEDUPS := bench-speedup-interpreter bench-speedup-c1 bench-speedup-tiered
 BENCH_TOOLS := $(BUILD)/tools/bench-tools.jar $(BUILD)/tools/stopwatch
 
-.PHONY: benchmarks benchmark-jars demo bench bench-programs $(MEASUREMENTS) $(SPEEDUPS)
+.PHONY: benchmarks benchmark-jars demo bench bench-programs cluster-packages $(MEASUREMENTS) $(SPEEDUPS)
 
 benchmarks: ## build the six real benchmark jars and the three stand-ins
 	@scripts/install-packages.sh build benchmarks
@@ -57,6 +58,7 @@ bench-passes: ## count the instructions that each pass saves
 bench-shapes: ## check that no shape of method takes quadratic time
 bench-tool-speed: ## time apply beside ProGuard and Soot, and a trial's rebuild
 bench-prediction: ## time the prediction of a method's plan
+bench-cluster: cluster-packages ## count trials a minute with one and two workers of a local Slurm
 $(MEASUREMENTS): bench-%: bench-programs
 	@BUILD=$(BUILD) benchmarks/$*.sh
 
@@ -96,6 +98,9 @@ results: ## regenerate the studies' tables and figures, and the built-in weights
 study-programs:
 	@scripts/install-packages.sh build benchmarks further
 	@$(MAKE) $(PARALLEL) all benchmark-jars $(FURTHER_JARS)
+
+cluster-packages:
+	@scripts/install-packages.sh slurm
 
 bench-programs:
 	@scripts/install-packages.sh build benchmarks test corpus

@@ -2,7 +2,7 @@
 # Compiles Java sources into a jar whose bytes depend only on its inputs and the JDK.
 #
 # usage: build-jar.sh OUT.jar [--main CLASS] [--release N] [--cp PATHS] [--merge LIBRARY.jar]
-#                     [--no-warnings] SOURCE...
+#                     [--processor PROCESSOR.jar] [--no-warnings] SOURCE...
 #
 # --merge, which may be repeated, compiles against a library and copies its contents in.
 # JDK names the JDK to use.
@@ -11,13 +11,14 @@ set -euo pipefail
 bin=${JDK:+$JDK/bin/}
 output=$(realpath -m "$1")
 shift
-main='' release=17 class_path='' libraries=() warnings=()
+main='' release=17 class_path='' libraries=() warnings=() processor=''
 while [[ ${1-} == --* ]]; do
     case $1 in
     --main) main=$2 && shift ;;
     --release) release=$2 && shift ;;
     --cp) class_path=$2 && shift ;;
     --merge) libraries+=("$2") && shift ;;
+    --processor) processor=$2 && shift ;;
     --no-warnings) warnings=(-nowarn -Xlint:none -XDsuppressNotes) ;;
     *) echo "build-jar.sh: unknown option $1" >&2 && exit 2 ;;
     esac
@@ -47,7 +48,8 @@ for library in "${libraries[@]}"; do
 done
 
 "${bin}javac" "${quick[@]}" -g -encoding UTF-8 --release "$release" -Xlint:-options \
-    "${warnings[@]}" -cp "$work/classes${class_path:+:$class_path}" -d "$work/classes" "$@"
+    "${warnings[@]}" ${processor:+--processor-path "$processor:$work/classes"} \
+    -cp "$work/classes${class_path:+:$class_path}" -d "$work/classes" "$@"
 
 cd "$work/classes"
 find . -type f -printf '"%P"\n' | LC_ALL=C sort >"$work/entries"

@@ -2,9 +2,10 @@
 # Installs whichever Debian packages of the named groups are missing, saying so first.
 # On a system without apt, lists what is missing and fails.
 #
-# usage: install-packages.sh build|benchmarks|further|test|corpus|fuzz|lint...
+# usage: install-packages.sh build|benchmarks|further|test|corpus|integration|slurm|deb|fuzz|lint...
 set -euo pipefail
 cd "$(dirname "$0")/.."
+PATH=$PATH:/usr/sbin:/sbin
 
 # Prints a line for each need of a group: the Debian package, how to look for it, and what for.
 # Looking for the thing itself accepts a JDK or a library that was installed some other way.
@@ -20,6 +21,7 @@ needs() {
         echo 'libdeflate-dev header libdeflate.h'
         echo 'libmd-dev header sha2.h'
         echo 'liblinear-dev header linear.h'
+        echo 'libpcre2-dev header pcre2.h'
         ;;
     benchmarks)
         awk -F, 'NR > 1 { print $3, "jar", $4 }' benchmarks/workloads.csv
@@ -47,6 +49,23 @@ needs() {
     corpus)
         echo 'maven command mvn'
         ;;
+    integration)
+        echo 'git command git'
+        echo 'gradle command gradle'
+        echo 'groff-base command groff'
+        needs deb
+        needs slurm
+        ;;
+    slurm)
+        echo 'iproute2 command ip'
+        echo 'munge command munged'
+        echo 'slurm-client command srun'
+        echo 'slurmctld command slurmctld'
+        echo 'slurmd command slurmd'
+        ;;
+    deb)
+        echo 'dpkg-dev command dpkg-shlibdeps'
+        ;;
     fuzz)
         echo 'clang command clang'
         echo 'libclang-rt-dev sanitizer fuzzer,address,undefined'
@@ -57,7 +76,7 @@ needs() {
         echo 'shellcheck command shellcheck'
         ;;
     *)
-        echo "install-packages.sh: no group '$1'; there are build, benchmarks, further, test, corpus, fuzz and lint" >&2
+        echo "install-packages.sh: no group '$1'; there are build, benchmarks, further, test, corpus, integration, slurm, deb, fuzz and lint" >&2
         return 2
         ;;
     esac
@@ -66,7 +85,7 @@ needs() {
 is_present() {
     case $1 in
     command) command -v "${2%% *}" ;;
-    header) echo "#include <$2>" | ${CC:-cc} -E - ;;
+    header) echo "#include <$2>" | ${CC:-cc} -DPCRE2_CODE_UNIT_WIDTH=8 -E - ;;
     jar) [[ -f ${JAVA_LIBRARIES:-/usr/share/java}/$2 ]] ;;
     sanitizer)
         echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
