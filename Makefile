@@ -74,7 +74,7 @@ $(BUILD)/libinline-learn.a: $(call objects,$(SOURCES)) $(BUILD)/sources.list
 $(BUILD)/%.o: %.c $(BUILD)/flags.list
 	@mkdir -p $(@D)
 	@echo "CC $<"
-	@$(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -MT '$$(BUILD)/$*.o' -c -o $@ $<
 
 $(BUILD)/runner/probe/embedded.o: FLAGS += $(PROBE_FLAGS)
 # Link-time optimization, which a packager may ask for, does not see what assembly defines.

@@ -3,34 +3,17 @@
 #include "cli/progress.h"
 #include "learner/jar_set.h"
 #include "learner/plan/jit.h"
-#include "optimizer/jar/place.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 static const char *last_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash == NULL ? path : slash + 1;
-}
-
-static const char **find_places(Invocation *call)
-{
-    Error ignored; /* Loading the program will report it. */
-    struct stat status;
-    const char *main_jar = call->operands.items[0];
-    bool has_manifest =
-        call->operands.count > 1 && stat(main_jar, &status) == 0 && S_ISREG(status.st_mode);
-    Jar *first = has_manifest ? jar_open(main_jar, &ignored) : NULL;
-    const char **places = ARENA_ARRAY(&call->arena, const char *, call->operands.count);
-    for (uint32_t i = 0; i < call->operands.count; i++)
-        places[i] = jar_place(&call->arena, first, call->operands.items[i], NULL);
-    if (first != NULL)
-        jar_close(first);
-    return places;
 }
 
 static const char *output_path(Invocation *call, size_t input)
@@ -160,7 +143,10 @@ static bool check_jit_files(Invocation *call, Error *err)
 
 bool apply_output_check(Invocation *call, Error *err)
 {
-    ((ApplySettings *)call->settings)->places = find_places(call);
+    ((ApplySettings *)call->settings)->places =
+        lineup_find(&call->arena, call->operands.items, call->operands.count,
+                    call->operands.count > 1)
+            .places;
     const char **inputs = call->operands.items;
     const char **outputs = ARENA_ARRAY(&call->arena, const char *, call->operands.count);
     for (uint32_t i = 0; i < call->operands.count; i++) {
@@ -227,9 +213,28 @@ static bool write_jit_files(Invocation *call, const ApplyJob *job, FileBatch *ba
     return ok;
 }
 
+void apply_output_warn_of_companions(const Program *program, const char *folder)
+{
+    Arena arena = {0};
+    const char *example = NULL;
+    size_t count = 0;
+    for (uint32_t i = 0; i < program->lineup.order.count; i++) {
+        const LineupEntry *entry = &program->lineup.order.items[i];
+        if (entry->input < 0 && entry->place != NULL &&
+            access(arena_printf(&arena, "%s/%s", folder, entry->place), F_OK) != 0 && count++ == 0)
+            example = entry->place;
+    }
+    if (count > 0)
+        progress_warn("manifests name jars that are no inputs, and %s lacks %zu of them, such as "
+                      "%s; copy them there",
+                      folder, count, example);
+    arena_destroy(&arena);
+}
+
 bool apply_output_write(Invocation *call, const ApplyJob *job, FileBatch *batch, size_t *bytes_out,
                         Error *err)
 {
+    apply_output_warn_of_companions(job->program, ((const ApplySettings *)call->settings)->output);
     bool ok = true;
     for (size_t i = 0; ok && i < job->program->jar_count; i++) {
         const Jar *input = job->program->jars[i];

@@ -11,4 +11,6 @@ bool apply_output_write(Invocation *call, const ApplyJob *job, FileBatch *batch,
                         Error *err);
 /* What the names of the JIT's files start with. */
 const char *apply_output_stem(Invocation *call);
+/* Warns if several jars that are written there will miss a library that a manifest names. */
+void apply_output_warn_of_companions(const Program *program, const char *folder);
 #endif

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/inputs.h"
 #include "cli/progress.h"
+#include "optimizer/jar/lineup.h"
 #include "runner/clock.h"
 #include "support/json.h"
 
@@ -103,13 +104,15 @@ static bool time_jars(const HarnessOptions *harness_options, const Subject *b, i
     return done;
 }
 
-static ExitStatus conclude(const CompareSettings *settings, const Comparison *result)
+static ExitStatus conclude(const CompareSettings *settings, FigureKind figure,
+                           const Comparison *result)
 {
     const Estimate *estimate = &result->estimate;
     fflush(stdout);
     if (estimate->high / estimate->speedup > WIDE_INTERVAL)
-        progress_say("The interval is wide. To narrow it, raise --runs%s or stop other programs.",
-                     result->timing == TIMING_DUET ? "" : ", try --timing duet,");
+        progress_say(
+            "The interval is wide. To narrow it, raise --runs%s or stop other programs.",
+            result->timing == TIMING_DUET || figure != FIGURE_NONE ? "" : ", try --timing duet,");
     if (estimate->low >= settings->min_speedup)
         return STATUS_DONE;
     fprintf(stderr, "inline-learn: --min-speedup %g is not met: the interval starts at %.4f%s\n",
@@ -133,6 +136,15 @@ static ArgumentList split_jars(Arena *arena, const char *operand)
     return jars;
 }
 
+static void warn_of_borrowing(Arena *arena, ArgumentList a, ArgumentList b)
+{
+    if (lineup_find(arena, b.items, b.count, true).order.count <
+        lineup_find(arena, a.items, a.count, true).order.count)
+        progress_warn("%s finds fewer jars than %s, and here may use those that A's manifest "
+                      "names; check that it runs by itself",
+                      b.items[0], a.items[0]);
+}
+
 static ExitStatus run_compare(Invocation *call)
 {
     const CompareSettings *settings = call->settings;
@@ -141,14 +153,15 @@ static ExitStatus run_compare(Invocation *call)
 
     Error err;
     HarnessOptions harness_options;
+    ArgumentList jars_of_a = split_jars(&call->arena, call->operands.items[0]);
     ArgumentList jars_of_b = split_jars(&call->arena, call->operands.items[1]);
     Subject b = inputs_subject(&call->arena, jars_of_b);
     b.jvm_args = settings->jvm_args_b;
     Workload workload_of_b; /* B runs as A does; this only finds what would stop it. */
-    if (!inputs_harness_options(call, split_jars(&call->arena, call->operands.items[0]),
-                                &harness_options, &err) ||
+    if (!inputs_harness_options(call, jars_of_a, &harness_options, &err) ||
         !inputs_workload(call, jars_of_b, &workload_of_b, &err))
         return command_fail(&err);
+    warn_of_borrowing(&call->arena, jars_of_a, jars_of_b);
     Workload *workload = &harness_options.workload;
     if (workload->main_class == NULL && b.further_jars.count > 0) {
         workload->main_class = workload_of_b.main_class;
@@ -164,7 +177,7 @@ static ExitStatus run_compare(Invocation *call)
         print_json(call, workload, &result);
     else
         print_text(call, workload->figure.kind, &result);
-    return conclude(settings, &result);
+    return conclude(settings, workload->figure.kind, &result);
 }
 
 const Command compare_command = {

@@ -36,7 +36,7 @@ static bool check_places(const Program *program, Error *err)
 {
     for (size_t i = 0; i < program->jar_count; i++)
         for (size_t k = 0; k < i; k++)
-            if (strcmp(program->places[i], program->places[k]) == 0)
+            if (strcmp(program->lineup.places[i], program->lineup.places[k]) == 0)
                 return error_set(err, "%s and %s have the same name; rename one",
                                  program->jars[k]->path, program->jars[i]->path);
     return true;

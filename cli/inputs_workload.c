@@ -117,7 +117,10 @@ static bool read_manifests(Invocation *call, ArgumentList jars, Manifest *manife
 {
     for (uint32_t i = 0; i < jars.count; i++) {
         if (!read_manifest(call, jars.items[i], &manifests[i], err))
-            return false;
+            return i > 0 &&
+                   error_add_context(
+                       err,
+                       "arguments for the Java program go after --, and this is taken for a jar");
         if (strchr(jars.items[i], ':') != NULL)
             return error_set(err, "%s: Java cannot run a jar with a colon in its path; rename it",
                              jars.items[i]);

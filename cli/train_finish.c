@@ -38,6 +38,11 @@ static int count_wall_pairs(const Training *training, uint32_t trials, double ex
     return (int)fmax(STATISTICS_MIN_PAIRS, fmin(needed, affordable));
 }
 
+static double confirmation_seconds(const HarnessFacts *facts, int pairs)
+{
+    return 2 * pairs * facts->wall_seconds / (facts->timing == TIMING_WALL ? facts->workers : 1);
+}
+
 double train_finish_seconds(const Training *training, uint32_t trials)
 {
     const HarnessFacts *facts = harness_facts(training->harness);
@@ -45,7 +50,7 @@ double train_finish_seconds(const Training *training, uint32_t trials)
     double rounds = (1 + count_rounds(trials)) / 2.0;
     double laps = RACE_LAPS * (double)(FIXED_FINALISTS + count_best_trials(trials)) * rounds;
     int pairs = count_wall_pairs(training, trials, fmax(1, training->best_speedup));
-    return laps * facts->measure_seconds / facts->workers + 2 * pairs * facts->wall_seconds;
+    return laps * facts->measure_seconds / facts->workers + confirmation_seconds(facts, pairs);
 }
 
 /* Sites without a row were not inlined, so they must not fall to the weights. */
@@ -174,7 +179,7 @@ static bool confirm(Training *training, Error *err)
         progress_say("Confirming the winner (%s, %.3fx) on %d pairs of runs %s: about %s.",
                      leader->name, leader->estimate.speedup, pairs,
                      figure_source(training->options.workload.figure.kind),
-                     progress_duration(2 * pairs * facts->wall_seconds).text);
+                     progress_duration(confirmation_seconds(facts, pairs)).text);
         Subject subject;
         Outcome outcome = experiment_build(training->arena, &training->experiment, 0,
                                            leader->priorities, NULL, &subject, err);

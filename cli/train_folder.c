@@ -90,9 +90,10 @@ static bool spares_inputs(const Training *training, Error *err)
     const Program *program = training->program;
     for (size_t i = 0; i < program->jar_count; i++) {
         const char *input = program->jars[i]->path;
-        const char *written[] = {"optimized.jar",
-                                 arena_printf(training->arena, "optimized/%s", program->places[i]),
-                                 arena_printf(training->arena, "unsigned/%s", program->places[i])};
+        const char *written[] = {
+            "optimized.jar",
+            arena_printf(training->arena, "optimized/%s", program->lineup.places[i]),
+            arena_printf(training->arena, "unsigned/%s", program->lineup.places[i])};
         for (size_t k = 0; k < COUNT_OF(written); k++)
             if (file_is_same(input, train_path(training, written[k])))
                 return error_set(

@@ -1,4 +1,5 @@
 /* What a training leaves: the folder's files, and the summary. */
+#include "cli/apply_output.h"
 #include "cli/progress.h"
 #include "cli/train_state.h"
 #include "learner/inline/weights.h"
@@ -52,6 +53,7 @@ static bool add_jars(Training *training, FileBatch *batch, Error *err)
 {
     const Program *program = training->program;
     const char *result = train_path(training, train_result_name(training));
+    apply_output_warn_of_companions(program, result);
     JarSet set = jar_set_create(program);
     bool ok = build_result(training, &set, err);
     for (size_t i = 0; ok && i < program->jar_count; i++) {

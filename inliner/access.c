@@ -49,7 +49,8 @@ static void find_nest_hosts(Access *access)
     }
 }
 
-bool access_is_module(const Jar *jar)
+/* Whether the jar has a module descriptor, for any release. */
+static bool is_module(const Jar *jar)
 {
     for (size_t i = 0; i < jar->entry_count; i++) {
         const char *slash = strrchr(jar->entries[i].name, '/');
@@ -78,7 +79,7 @@ static void find_module_limits(Access *access)
 {
     const Program *program = access->program;
     for (size_t i = 0; program->jar_count > 1 && i < program->jar_count; i++)
-        access->crosses_modules = access->crosses_modules || access_is_module(program->jars[i]);
+        access->crosses_modules = access->crosses_modules || is_module(program->jars[i]);
     for (size_t i = 0; access->crosses_modules && i < program->class_count; i++)
         record_named_packages(access, program->classes[i]);
 }

@@ -29,8 +29,6 @@ bool access_class(const Access *access, const ProgramClass *from, Symbol name, A
  * through a superclass of `from`: do not ask about code that stays in its own class. */
 bool access_member(const Access *access, const ProgramClass *from, const Constant *reference,
                    Arena *arena, WideningList *needs);
-/* Whether the jar has a module descriptor, for any release. */
-bool access_is_module(const Jar *jar);
 /* The flags after `widening`. Applying several gives the widest, in any order. */
 uint16_t access_widen(uint16_t flags, const Widening *widening);
 #endif

@@ -212,9 +212,6 @@ static Refusal check_classes(const Rules *rules, const CallPlace *place, const B
     if (owner->file->major_version > host->file->major_version ||
         (owner->file->minor_version == UINT16_MAX && host->file->minor_version != UINT16_MAX))
         return REFUSAL_CLASS_VERSION;
-    if (owner->jar_index != host->jar_index &&
-        (rules->is_module[owner->jar_index] || rules->is_module[host->jar_index]))
-        return REFUSAL_ACCESS;
     return relocation_check(rules, host, body->function, place->is_tentative);
 }
 

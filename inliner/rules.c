@@ -77,16 +77,12 @@ void rules_init(Rules *rules, const SiteTable *sites)
         .sensitivity = sensitivity_create(sites),
     };
     rules->handles = ARENA_ARRAY(&rules->arena, ClassHandles, program->class_count);
-    rules->is_module = ARENA_ARRAY(&rules->arena, bool, program->jar_count);
     rules->opted_out = ARENA_ARRAY(&rules->arena, bool, program->method_count);
     for (size_t i = 0; i < program->class_count; i++)
         study_class(rules, program->classes[i]);
     rules->jar_names = ARENA_ARRAY(&rules->arena, bool, program->jar_count * program->jar_count);
     for (size_t i = 0; program->jar_count > 1 && i < program->class_count; i++)
         find_named_jars(rules, program->classes[i]);
-    /* On the module path, any jar can be a module; one with a descriptor may hide packages. */
-    for (size_t i = 0; i < program->jar_count; i++)
-        rules->is_module[i] = access_is_module(program->jars[i]);
 }
 
 void rules_free(Rules *rules)

@@ -18,7 +18,6 @@ typedef struct Rules {
     Access *plain_access;
     Sensitivity *sensitivity;
     ClassHandles *handles; /* By ProgramClass.id. */
-    bool *is_module;       /* By jar. */
     bool *jar_names;       /* By jar, twice: whether the first names a class of the second. */
     bool *opted_out;       /* By ClassMember.id: annotated as not to be inlined. */
 } Rules;

@@ -23,7 +23,7 @@ bool benchmark_rows_include(const CsvFile *file, const char *id)
         const CsvProperty *property = &file->properties.items[i];
         if (strcasecmp(property->key, key) == 0 && *property->value != '\0' &&
             word_starts_with(id, property->value) &&
-            strchr(".$", id[strlen(property->value)]) != NULL)
+            strchr(".$/", id[strlen(property->value)]) != NULL)
             return true;
     }
     return false;

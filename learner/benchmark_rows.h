@@ -7,6 +7,6 @@
 
 /* Writes a property for each benchmark class of the program. */
 void benchmark_rows_declare(CsvWriter *writer, const Program *program);
-/* Whether the id starts with a class that the file declares, or with one nested in it. */
+/* Whether the id starts with a class or package that the file declares, or with one in it. */
 bool benchmark_rows_include(const CsvFile *file, const char *id);
 #endif

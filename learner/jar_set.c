@@ -2,8 +2,10 @@
 
 #include "support/file.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 JarSet jar_set_create(const Program *program)
 {
@@ -32,12 +34,33 @@ bool jar_set_write_build(JarSet *set, const Inliner *inliner, Error *err)
     return true;
 }
 
+static const char *make_way(Arena *arena, const char *folder, const char *place, Error *err)
+{
+    const char *path = arena_printf(arena, "%s/%s", folder, place);
+    const char *parent = arena_printf(arena, "%.*s", (int)(strrchr(path, '/') - path), path);
+    return file_make_folders(parent, err) ? path : NULL;
+}
+
 const char *jar_set_path(Arena *arena, const Program *program, size_t index, const char *folder,
                          Error *err)
 {
-    const char *path = arena_printf(arena, "%s/%s", folder, program->places[index]);
-    const char *parent = arena_printf(arena, "%.*s", (int)(strrchr(path, '/') - path), path);
-    return file_make_folders(parent, err) ? path : NULL;
+    return make_way(arena, folder, program->lineup.places[index], err);
+}
+
+/* So that manifests put the libraries that are no inputs at the same place in the order. */
+static bool link_companions(Arena *arena, const Lineup *lineup, const char *folder, Error *err)
+{
+    for (uint32_t i = 0; i < lineup->order.count; i++) {
+        const LineupEntry *entry = &lineup->order.items[i];
+        if (entry->input >= 0 || entry->place == NULL)
+            continue;
+        const char *path = make_way(arena, folder, entry->place, err);
+        if (path == NULL)
+            return false;
+        if (symlink(entry->path, path) != 0 && errno != EEXIST)
+            return error_set(err, "cannot link %s: %s", path, strerror(errno));
+    }
+    return true;
 }
 
 bool jar_set_place(Arena *arena, const JarSet *set, const char *folder, Subject *subject,
@@ -53,7 +76,7 @@ bool jar_set_place(Arena *arena, const JarSet *set, const char *folder, Subject 
         else
             VEC_PUSH(arena, subject->further_jars, path);
     }
-    return true;
+    return link_companions(arena, &set->program->lineup, folder, err);
 }
 
 bool jar_set_is_input(const Program *program, const Subject *subject)

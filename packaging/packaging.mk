@@ -1,5 +1,8 @@
 # Installing, and the Debian package. Included by the Makefile.
 
+EXAMPLE_FILES = $(wildcard examples/*/*.gradle examples/*/pom.xml) \
+	$(call files,examples/*/src examples/*/training,*)
+
 .PHONY: install uninstall deb
 
 $(BUILD)/inline-learn.1: $(BUILD)/inline-learn
@@ -14,6 +17,7 @@ install: $(BUILD)/inline-learn $(BUILD)/inline-learn.1 ## install the program an
 	install -D -m 644 packaging/completion.sh "$$INSTALL_ROOT/share/bash-completion/completions/inline-learn"
 	install -D -m 644 -t "$$INSTALL_ROOT/share/doc/inline-learn" README.md
 	install -D -m 644 -t "$$INSTALL_ROOT/share/doc/inline-learn/docs" docs/*.md
+	for file in $(EXAMPLE_FILES); do install -D -m 644 $$file "$$INSTALL_ROOT/share/doc/inline-learn/$$file"; done
 
 uninstall: ## remove what `make install` put there
 	rm -f "$$INSTALL_ROOT/bin/inline-learn" "$$INSTALL_ROOT/share/man/man1/inline-learn.1" \

@@ -4,56 +4,67 @@
 #include "support/words.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define SCORES "/jmh-scores.json"
 
-/* The value of the option `name`, if it starts at `*index`, which then moves to its last word. */
-static const char *take_option(ArgumentList given, uint32_t *index, const char *name)
+/* A fork has the flags of the environment, and often a second time from its parent. */
+static bool must_come_once(const char *flag)
 {
-    const char *word = given.items[*index];
-    size_t dashes = strspn(word, "-");
-    if (dashes == 0 || !word_starts_with(word + dashes, name))
-        return NULL;
-    const char *rest = word + dashes + strlen(name);
-    if (*rest == '=')
-        return rest + 1;
-    return *rest == '\0' && *index + 1 < given.count ? given.items[++*index] : NULL;
+    return word_starts_with(flag, "-agent") || word_starts_with(flag, "-javaagent") ||
+           word_starts_with(flag, "--patch-module=");
 }
 
-bool jmh_forks(ArgumentList given)
+/* Through the environment, since each of JMH's own options would replace a part of @Fork. */
+ArgumentList jmh_start(Arena *arena, const char *java, ArgumentList flags)
 {
-    for (uint32_t i = 0; i < given.count; i++) {
-        const char *forks = strcmp(given.items[i], "-f0") == 0 ? "0" : take_option(given, &i, "f");
-        if (forks != NULL)
-            return strcmp(forks, "0") != 0;
+    const char *inherited = getenv("JDK_JAVA_OPTIONS");
+    Buffer setting = {0};
+    buffer_printf(&setting, "JDK_JAVA_OPTIONS=%s", inherited == NULL ? "" : inherited);
+    /* The lock would refuse a second worker on the same machine. */
+    const char *start[] = {"/usr/bin/env", NULL, java, "-Djmh.ignoreLock=true"};
+    ArgumentList command = {0};
+    for (size_t i = 0; i < COUNT_OF(start); i++)
+        VEC_PUSH(arena, command, start[i]);
+    for (uint32_t i = 0; i < flags.count; i++) {
+        if (must_come_once(flags.items[i])) {
+            VEC_PUSH(arena, command, flags.items[i]);
+            continue;
+        }
+        buffer_printf(&setting, " \"");
+        for (const char *at = flags.items[i]; *at != '\0'; at++)
+            buffer_printf(&setting, *at == '"' ? "\"'%c'\"" : "%c", *at);
+        buffer_printf(&setting, "\"");
     }
-    return true;
+    command.items[1] = arena_strdup(arena, buffer_text(&setting));
+    buffer_free(&setting);
+    return command;
 }
 
-/* JMH refuses an option that comes twice, so ours replace the user's, or join them. */
-ArgumentList jmh_arguments(Arena *arena, ArgumentList given, ArgumentList fork_flags)
+/* How many words the option `name` takes, if `word` starts it, and else 0. */
+static uint32_t option_length(const char *word, const char *name)
+{
+    word += word_starts_with(word, "--");
+    if (!word_starts_with(word, name))
+        return 0;
+    return word[strlen(name)] == '\0' ? 2 : word[strlen(name)] == '=';
+}
+
+/* JMH refuses an option that comes twice, so ours replace the user's. */
+ArgumentList jmh_arguments(Arena *arena, ArgumentList given)
 {
     static const char *const ours[] = {"-foe", "true", "-rf",
                                        "json", "-rff", (WORKLOAD_TMP SCORES)};
     ArgumentList all = {0};
     for (size_t i = 0; i < COUNT_OF(ours); i++)
         VEC_PUSH(arena, all, ours[i]);
-    const char *flags = "";
-    for (uint32_t i = 0; i < given.count; i++) {
-        bool is_replaced = false;
-        for (size_t k = 0; k < COUNT_OF(ours) && !is_replaced; k += 2)
-            is_replaced = take_option(given, &i, ours[k] + 1) != NULL;
-        const char *own = is_replaced ? NULL : take_option(given, &i, "jvmArgsPrepend");
-        if (own != NULL)
-            flags = arena_printf(arena, "%s %s", flags, own);
-        else if (!is_replaced)
-            VEC_PUSH(arena, all, given.items[i]);
-    }
-    for (uint32_t i = 0; i < fork_flags.count; i++)
-        flags = arena_printf(arena, "%s \"%s\"", flags, fork_flags.items[i]);
-    if (*flags != '\0') {
-        VEC_PUSH(arena, all, "-jvmArgsPrepend");
-        VEC_PUSH(arena, all, flags + 1);
+    for (uint32_t i = 0; i < given.count;) {
+        uint32_t replaced = 0;
+        for (size_t k = 0; k < COUNT_OF(ours); k += 2)
+            replaced += option_length(given.items[i], ours[k]);
+        if (replaced == 0)
+            VEC_PUSH(arena, all, given.items[i++]);
+        i += replaced;
     }
     return all;
 }

@@ -5,12 +5,12 @@
 
 #define JMH_MAIN_CLASS "org.openjdk.jmh.Main"
 
-/* Whether these arguments of JMH's have it start a JVM for each benchmark, as it does by default.
+/* The start of a command that gives these flags to `java`, and to each JVM that JMH forks from it.
  */
-bool jmh_forks(ArgumentList given);
-/* The user's arguments, with those that pass `fork_flags` to the forked JVMs, make an exception
- * fail the run, and leave the scores in the run's WORKLOAD_TMP. */
-ArgumentList jmh_arguments(Arena *arena, ArgumentList given, ArgumentList fork_flags);
+ArgumentList jmh_start(Arena *arena, const char *java, ArgumentList flags);
+/* The user's arguments, with those that make an exception fail the run, and leave the scores in the
+ * run's WORKLOAD_TMP. */
+ArgumentList jmh_arguments(Arena *arena, ArgumentList given);
 /* The geometric mean of the scores that a run left in `tmp`, each turned so that lower is better.
  */
 bool jmh_read_cost(const char *tmp, double *cost, Error *err);

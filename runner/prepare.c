@@ -35,7 +35,19 @@ static Outcome run_solo(Harness *harness, void *context, int index, int worker, 
     return outcome;
 }
 
-/* Neighbouring runs differ as the two of a pair do, whatever the machine's slower drift. */
+static Outcome run_own_pair(Harness *harness, void *context, int index, int worker, Error *err)
+{
+    const Subject *original = &harness->options.original;
+    Round round = {.subjects = {original, original}, .in_turn = true, .worker = worker};
+    Outcome outcome = round_run(harness, &round, err);
+    if (outcome == OUTCOME_OK)
+        ((double *)context)[index] = log(round.runs[1].cost / round.runs[0].cost);
+    round_free(&round);
+    return outcome;
+}
+
+/* Neighbouring runs differ as the two of a pair do, whatever the machine's slower drift, unless
+ * they ran on different nodes. */
 static Outcome time_alone(Harness *harness, const char *stage, int count, SoloRuns *solo,
                           Error *err)
 {
@@ -45,10 +57,13 @@ static Outcome time_alone(Harness *harness, const char *stage, int count, SoloRu
     double steps[NOISE_RUNS];
     for (int i = 1; i < count; i++)
         steps[i - 1] = log(solo->costs[i] / solo->costs[i - 1]);
+    if (harness_is_remote(harness))
+        outcome = harness_each(harness, stage, harness->facts.workers, count - 1, run_own_pair,
+                               steps, err);
     harness->facts.wall_noise = gsl_stats_sd_with_fixed_mean(steps, 1, (size_t)count - 1, 0);
     harness->facts.wall_seconds = statistics_median(solo->seconds, (size_t)count);
     harness->facts.cost = statistics_median(solo->costs, (size_t)count);
-    return OUTCOME_OK;
+    return outcome;
 }
 
 static bool exceeds_tolerance(double share, const Run *run)
@@ -150,6 +165,7 @@ Outcome harness_prepare(Harness *harness, Error *err)
 {
     bool wall_only = harness->options.timing == TIMING_WALL;
     SoloRuns solo = {.watch_first = !wall_only};
+    settle_on_wall(harness);
     Outcome outcome = time_alone(harness, "Running the original", FIRST_RUNS, &solo, err);
     settle_on_wall(harness);
     if (outcome == OUTCOME_OK)

@@ -106,15 +106,16 @@ static Outcome attempt(Harness *harness, Round *round, int losses, Error *err)
     const char *folders[LAUNCH_MAX_RUNS] = {0};
     bool ready = true;
     for (int i = 0; i < launch.count; i++) {
-        const Subject *subject = round->subjects[i];
-        ready = ready && (subject->reset == NULL || subject->reset(subject->context, err));
-        if (ready && workload_needs_tmp(workload, subject)) {
+        Subject subject = *round->subjects[i];
+        ready = ready && (subject.prepare == NULL ||
+                          subject.prepare(subject.context, &subject.jvm_args, err));
+        if (ready && workload_needs_tmp(workload, &subject)) {
             folders[i] = arena_printf(&arena, "%s/run-%08u", harness->launcher.scratch,
                                       atomic_fetch_add(&harness->folders, 1));
             ready = file_make_folders(folders[i], err);
         }
         launch.commands[i] =
-            workload_command(&arena, workload, subject, duet_processors, folders[i]);
+            workload_command(&arena, workload, &subject, duet_processors, folders[i]);
     }
     Outcome outcome = OUTCOME_ERROR;
     if (ready && launch_and_account(harness, &launch, round->runs, err) &&

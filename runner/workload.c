@@ -2,7 +2,6 @@
 
 #include "runner/jmh.h"
 #include "support/buffer.h"
-#include "support/words.h"
 
 #include <string.h>
 
@@ -53,40 +52,24 @@ static void add_entry_point(Arena *arena, ArgumentList *command, const Workload 
         VEC_PUSH(arena, *command, workload->main_class);
 }
 
-/* The JVM that we start only starts those that are measured. It still loads the subject's classes,
- * and with them any probe. */
-static ArgumentList flags_of_jmh_host(Arena *arena, const Subject *subject)
-{
-    ArgumentList flags = {0};
-    for (uint32_t i = 0; i < subject->jvm_args.count; i++)
-        if (word_starts_with(subject->jvm_args.items[i], "-Xbootclasspath/a:"))
-            VEC_PUSH(arena, flags, subject->jvm_args.items[i]);
-    return flags;
-}
-
 const char **workload_command(Arena *arena, const Workload *workload, const Subject *subject,
                               int duet_processors, const char *tmp)
 {
-    bool forks = workload->is_jmh && jmh_forks(workload->args);
-    ArgumentList command = {0};
-    ArgumentList fork_flags = {0};
-    ArgumentList *measured = forks ? &fork_flags : &command;
-    VEC_PUSH(arena, command, workload->jvm.path);
+    ArgumentList flags = {0};
     if (target_flag(workload->target) != NULL)
-        VEC_PUSH(arena, *measured, target_flag(workload->target));
+        VEC_PUSH(arena, flags, target_flag(workload->target));
     if (duet_processors > 0)
-        add_duet_flags(arena, measured, duet_processors);
-    add_arguments(arena, &command, &workload->jvm_args, tmp);
-    add_arguments(arena, measured, &subject->jvm_args, tmp);
+        add_duet_flags(arena, &flags, duet_processors);
+    add_arguments(arena, &flags, &workload->jvm_args, tmp);
+    add_arguments(arena, &flags, &subject->jvm_args, tmp);
+    ArgumentList command = {0};
     ArgumentList args = workload->args;
     if (workload->is_jmh) {
-        /* Its lock would refuse a second worker on the same machine. */
-        VEC_PUSH(arena, command, "-Djmh.ignoreLock=true");
-        args = jmh_arguments(arena, args, fork_flags);
-    }
-    if (forks) {
-        ArgumentList host_flags = flags_of_jmh_host(arena, subject);
-        add_arguments(arena, &command, &host_flags, tmp);
+        command = jmh_start(arena, workload->jvm.path, flags);
+        args = jmh_arguments(arena, args);
+    } else {
+        VEC_PUSH(arena, command, workload->jvm.path);
+        add_arguments(arena, &command, &flags, NULL);
     }
     add_entry_point(arena, &command, workload, subject);
     add_arguments(arena, &command, &args, tmp);

@@ -25,8 +25,9 @@ typedef struct Subject {
     const char *jar;
     ArgumentList jvm_args;     /* After the workload's, so that they win. */
     ArgumentList further_jars; /* They follow `jar`, and need the workload's main_class. */
-    /* May be NULL. Called before each attempt at a run, to undo what an abandoned one left. */
-    bool (*reset)(void *context, Error *err);
+    /* May be NULL. Adds flags for one attempt at a run, so that it shares no file with an abandoned
+     * one that may still be going. */
+    bool (*prepare)(void *context, ArgumentList *jvm_args, Error *err);
     void *context;
 } Subject;
 

@@ -87,14 +87,17 @@ static bool place_instrumented(Arena *arena, Profile *profile, int threads, cons
 
 typedef struct Counters {
     Arena *arena;
-    const char *folder;
-    uint32_t count;
+    const char *parent, *folder; /* The latter is the latest attempt's. */
+    uint32_t count, attempts;
 } Counters;
 
-static bool reset_counters(void *context, Error *err)
+static bool prepare_counters(void *context, ArgumentList *jvm_args, Error *err)
 {
-    const Counters *counters = context;
-    return probe_reset(counters->arena, counters->folder, counters->count, err);
+    Counters *counters = context;
+    counters->folder =
+        arena_printf(counters->arena, "%s/%u", counters->parent, counters->attempts++);
+    return file_make_folders(counters->folder, err) &&
+           probe_prepare(counters->arena, counters->folder, counters->count, jvm_args, err);
 }
 
 static void take_counts(Profile *profile, const ProbeCounts *counts)
@@ -118,13 +121,12 @@ static void take_counts(Profile *profile, const ProbeCounts *counts)
 static Outcome run_counting(Arena *arena, Profile *profile, Harness *harness, int threads,
                             const char *folder, Error *err)
 {
-    uint32_t counter_count = instrument_counter_count(profile->table);
-    Subject subject = {.reset = reset_counters,
-                       .context = &(Counters){arena, folder, counter_count}};
+    Counters counters = {
+        .arena = arena, .parent = folder, .count = instrument_counter_count(profile->table)};
+    Subject subject = {.prepare = prepare_counters, .context = &counters};
     for (size_t i = 0; i < COUNT_OF(fast_flags); i++)
         VEC_PUSH(arena, subject.jvm_args, fast_flags[i]);
-    if (!place_instrumented(arena, profile, threads, folder, &subject, err) ||
-        !probe_prepare(arena, folder, counter_count, &subject.jvm_args, err))
+    if (!place_instrumented(arena, profile, threads, folder, &subject, err))
         return OUTCOME_ERROR;
 
     Outcome outcome = harness_run_counted(harness, &subject, MAX_SLOWDOWN, &profile->seconds, err);
@@ -135,7 +137,7 @@ static Outcome run_counting(Arena *arena, Profile *profile, Harness *harness, in
     if (outcome != OUTCOME_OK)
         return outcome;
     ProbeCounts counts;
-    if (!probe_read(arena, folder, counter_count, &counts, err))
+    if (!probe_read(arena, counters.folder, counters.count, &counts, err))
         return OUTCOME_ERROR;
     take_counts(profile, &counts);
     return OUTCOME_OK;

@@ -3,13 +3,11 @@
 #include "optimizer/classfile/descriptor.h"
 #include "optimizer/classfile/text.h"
 #include "optimizer/jar/nested.h"
-#include "optimizer/jar/place.h"
 #include "optimizer/program/coverage.h"
 #include "optimizer/program/escape.h"
 #include "optimizer/program/exclude.h"
 #include "optimizer/program/hierarchy.h"
 #include "optimizer/program/jmh.h"
-#include "optimizer/program/order.h"
 #include "optimizer/program/screen.h"
 #include "support/file.h"
 #include "support/pool.h"
@@ -100,18 +98,18 @@ static bool open_jars(Input *input, const ProgramOptions *options, Error *err)
     return true;
 }
 
-static void find_places(Program *program, Arena *arena)
+static void find_lineup(Program *program, const ProgramOptions *options)
 {
-    program->places = ARENA_ARRAY(arena, const char *, program->jar_count);
-    for (size_t i = 0; i < program->jar_count; i++) {
-        bool is_lost = false;
-        program->places[i] = jar_place(arena, program->jars[0], program->jars[i]->path, &is_lost);
-        if (is_lost)
+    Arena *arena = &program->loader->arena;
+    program->lineup = lineup_find(arena, options->jars, options->jar_count, options->jar_count > 1);
+    for (uint32_t i = 0; i < program->lineup.order.count; i++) {
+        const LineupEntry *entry = &program->lineup.order.items[i];
+        if (entry->input >= 0 && entry->is_far)
             VEC_PUSH(arena, program->warnings,
                      arena_printf(arena,
-                                  "the manifest of %s will not find the optimized %s; put that "
-                                  "where its Class-Path looks",
-                                  program->jars[0]->path, program->jars[i]->path));
+                                  "a manifest will not find the optimized %s; put that where its "
+                                  "Class-Path looks",
+                                  options->jars[entry->input]));
     }
 }
 
@@ -245,13 +243,29 @@ static void freeze_versioned(Input *input)
     }
 }
 
+/* What manifests put ahead of that input, though it was not given before it. It is all borrowed. */
+static Libraries find_overtakers(Arena *arena, const Program *program, uint32_t jar_index)
+{
+    const Libraries *libraries = &program->loader->libraries;
+    Libraries ahead = {0};
+    for (uint32_t i = 0; i < program->lineup.order.count; i++) {
+        const LineupEntry *entry = &program->lineup.order.items[i];
+        if (entry->input == jar_index)
+            break;
+        if (entry->input > jar_index)
+            VEC_PUSH(arena, ahead.list, (Library){.jar = program->jars[entry->input]});
+        for (uint32_t k = 0; entry->input < 0 && k < libraries->list.count; k++)
+            if (libraries->list.items[k].path == entry->path)
+                VEC_PUSH(arena, ahead.list, libraries->list.items[k]);
+    }
+    return ahead;
+}
+
 /* Which of the two runs depends on how the program is started. */
 static void freeze_overtaken(Input *input, uint32_t jar_index)
 {
-    Program *program = input->program;
     Arena scratch = {0};
-    Libraries ahead = order_overtakers(&scratch, program->jars, program->jar_count, jar_index,
-                                       &program->loader->libraries);
+    Libraries ahead = find_overtakers(&scratch, input->program, jar_index);
     for (uint32_t i = 0; ahead.list.count > 0 && i < input->classes.count; i++) {
         ProgramClass *type = input->classes.items[i];
         const ClassFile *rival = type->jar_index == jar_index
@@ -346,7 +360,7 @@ static bool load_input(Program *program, const ProgramOptions *options, Error *e
     pool_run(program->loader->worker_count, input.entries.count, parse_entry, &input);
     if (!define_classes(&input, err))
         return false;
-    find_places(program, input.arena);
+    find_lineup(program, options);
     freeze_versioned(&input);
     for (uint32_t i = 1; i < program->jar_count; i++)
         freeze_overtaken(&input, i);

@@ -3,6 +3,7 @@
 #define OPTIMIZER_PROGRAM_PROGRAM_H
 #include "optimizer/classfile/classfile.h"
 #include "optimizer/jar/jar.h"
+#include "optimizer/jar/lineup.h"
 
 typedef enum ClassOrigin {
     ORIGIN_INPUT,
@@ -50,7 +51,7 @@ typedef struct ProgramOptions {
 
 typedef struct Program {
     Jar **jars;
-    const char **places; /* Of each, as jar_place() gives them. */
+    Lineup lineup; /* Of a single jar, without what its manifest names. */
     size_t jar_count;
     /* The classes that the JVM would load from the input, in jar and entry order. */
     const ProgramClass **classes;

@@ -17,8 +17,7 @@ import java.nio.channels.FileChannel;
  * ask the boot loader for such a name. The counters are a mapped file, so no shutdown hook is
  * needed: they survive {@code Runtime.halt}, and count what the program's own hooks do.
  *
- * <p>JVMs may use the files one after another, as JMH's forks do. One without the property, such as
- * their parent, counts nothing.
+ * <p>Several JVMs may use the files, if they take turns as JMH and its forks do.
  *
  * <p>Nothing here may call a method that the program can override, since that would count too.
  */
@@ -35,11 +34,11 @@ public final class Probe {
 
     private static final Receiver[] RECEIVERS = new Receiver[BUCKETS];
     private static final FileOutputStream RECEIVER_LOG;
+    private static final DataInputStream UNREAD_LOG;
     private static int nextCell;
 
     static {
-        String property = System.clearProperty(PROPERTY);
-        String[] settings = (property == null ? "1,0,0" : property).split(",", 4);
+        String[] settings = System.clearProperty(PROPERTY).split(",", 4);
         OWNERS = new Thread[Integer.parseInt(settings[0]) - 1];
         nextCell = Integer.parseInt(settings[1]);
         LANE_CELLS = Integer.parseInt(settings[2]);
@@ -47,8 +46,12 @@ public final class Probe {
             CELL_LOCKS[i] = new Object();
         }
         try {
-            CELLS = property == null ? null : map(settings[3] + "/counters");
-            RECEIVER_LOG = property == null ? null : resumeLog(settings[3] + "/receivers");
+            CELLS = map(settings[3] + "/counters");
+            RECEIVER_LOG = new FileOutputStream(settings[3] + "/receivers", true);
+            // Loads what a record needs now, and not later when the stack may be nearly full.
+            RECEIVER_LOG.write(new Receiver(0, "", 0, null).record(), 0, 0);
+            UNREAD_LOG = new DataInputStream(new FileInputStream(settings[3] + "/receivers"));
+            readLog();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -71,28 +74,8 @@ public final class Probe {
         }
     }
 
-    private static FileOutputStream resumeLog(String path) throws IOException {
-        try (DataInputStream in = new DataInputStream(new FileInputStream(path))) {
-            while (in.available() > 0) {
-                int cell = in.readInt();
-                int counter = in.readInt();
-                String name = in.readUTF().replace('/', '.');
-                int bucket = bucketOf(counter, name);
-                RECEIVERS[bucket] = new Receiver(counter, name, cell, RECEIVERS[bucket]);
-                nextCell = cell + 1;
-            }
-        }
-        FileOutputStream log = new FileOutputStream(path, true);
-        // Loads what a record needs now, and not later when the stack may be nearly full.
-        log.write(new Receiver(0, "", 0, null).record(), 0, 0);
-        return log;
-    }
-
     /** Adds one to a counter. */
     public static void count(int cell) {
-        if (CELLS == null) {
-            return;
-        }
         Thread thread = Thread.currentThread();
         if (OWNERS[0] == thread) {
             increment(cell);
@@ -103,7 +86,7 @@ public final class Probe {
 
     /** Adds one to a counter, and notes the class of the receiver, which may be null. */
     public static void count(Object receiver, int counter) {
-        count(receiver == null || CELLS == null ? counter : cellOf(counter, receiver.getClass().getName()));
+        count(receiver == null ? counter : cellOf(counter, receiver.getClass().getName()));
     }
 
     private static void increment(int index) {
@@ -140,8 +123,25 @@ public final class Probe {
         return known != null ? known.cell : addReceiver(bucket, counter, name);
     }
 
+    /** Takes in the receivers that other JVMs have added. */
+    private static void readLog() throws IOException {
+        while (UNREAD_LOG.available() > 0) {
+            int cell = UNREAD_LOG.readInt();
+            int counter = UNREAD_LOG.readInt();
+            String name = UNREAD_LOG.readUTF().replace('/', '.');
+            int bucket = bucketOf(counter, name);
+            RECEIVERS[bucket] = new Receiver(counter, name, cell, RECEIVERS[bucket]);
+            nextCell = cell + 1;
+        }
+    }
+
     /** Once the cells are used up, a new class counts toward its site alone. */
     private static synchronized int addReceiver(int bucket, int counter, String name) {
+        try {
+            readLog();
+        } catch (IOException e) {
+            return counter;
+        }
         Receiver known = Receiver.find(RECEIVERS[bucket], counter, name);
         if (known != null) {
             return known.cell;
@@ -151,7 +151,9 @@ public final class Probe {
         }
         Receiver added = new Receiver(counter, name, nextCell++, RECEIVERS[bucket]);
         try {
-            RECEIVER_LOG.write(added.record());
+            byte[] record = added.record();
+            RECEIVER_LOG.write(record);
+            UNREAD_LOG.skipBytes(record.length);
         } catch (IOException e) {
             return counter;
         }

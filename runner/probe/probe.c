@@ -40,17 +40,9 @@ bool probe_prepare(Arena *arena, const char *folder, uint32_t counter_count, Arg
     VEC_PUSH(arena, *jvm_args,
              arena_printf(arena, "-Dinline-learn.probe=%d,%u,%zu,%s", LANES, counter_count,
                           lane_cells(counter_count), folder));
-    return file_write_scratch(jar, probe_jar.bytes, probe_jar.size, err);
-}
-
-/* New files, since a JVM that was given up on may still write to the old ones. */
-bool probe_reset(Arena *arena, const char *folder, uint32_t counter_count, Error *err)
-{
-    const char *receivers = arena_printf(arena, "%s/receivers", folder);
-    const char *counters = arena_printf(arena, "%s/counters", folder);
-    return file_remove_tree(receivers, err) && file_remove_tree(counters, err) &&
-           file_write_scratch(receivers, "", 0, err) &&
-           write_counters(counters, counter_count, err);
+    return file_write_scratch(jar, probe_jar.bytes, probe_jar.size, err) &&
+           file_write_scratch(arena_printf(arena, "%s/receivers", folder), "", 0, err) &&
+           write_counters(arena_printf(arena, "%s/counters", folder), counter_count, err);
 }
 
 static bool read_cells(const Buffer *file, size_t cell_count, uint64_t *cells, Error *err)

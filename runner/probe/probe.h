@@ -21,12 +21,10 @@ typedef struct ProbeCounts {
     VEC(ProbeReceiver) receivers; /* In the order in which they were first seen. */
 } ProbeCounts;
 
-/* Writes the probe into `folder`, which must exist, and appends the flags
+/* Writes the probe and its zeroed counters into `folder`, which must exist, and appends the flags
  * with which one run of a JVM counts there. */
 bool probe_prepare(Arena *arena, const char *folder, uint32_t counter_count, ArgumentList *jvm_args,
                    Error *err);
-/* Zeroes the counters. Call it before the run. */
-bool probe_reset(Arena *arena, const char *folder, uint32_t counter_count, Error *err);
 /* Reads the counts once that run has ended, in whatever way. */
 bool probe_read(Arena *arena, const char *folder, uint32_t counter_count, ProbeCounts *counts,
                 Error *err);

@@ -30,16 +30,29 @@ test_a_pair_is_one_job_and_workers_may_exceed_the_cores() {
 }
 
 test_lost_jobs_are_retried_and_counted_once() {
-    # Job 7 is the profile's. It runs to its end, and then is reported as failed.
-    make_launcher 'case $job in 1) exit 1 ;; 2) exit 0 ;; 7) "$@"; exit 9 ;; 9) "$@"; exec sleep 600 ;; 11) "$@" ;; esac'
-    wrap_java '[[ $* != *instrumented* ]] || echo "$NODE" >>profiled'
+    # Job 9 is the profile's. It is reported as failed, and its JVM starts only during the retry.
+    make_launcher 'case $job in 1) exit 1 ;; 2) exit 0 ;; 11) "$@"; exec sleep 600 ;; 13) "$@" ;;
+        9) setsid "$@" &>/dev/null & until [[ -e profiled ]]; do sleep 0.1; done; exit 9 ;; esac'
+    wrap_java '[[ $* != *instrumented* ]] || echo "$NODE" >>profiled
+        case $NODE in
+        9) until [[ -e job-10 ]]; do sleep 0.1; done; "$JAVA_HOME/bin/java" "$@"; exec touch late ;;
+        10) until [[ -e late ]]; do sleep 0.1; done ;;
+        esac'
     run "${TRAIN[@]}" "${LAUNCHER[@]}" --java ./java --trials 3 --workers 1 --timeout 3s --queue-timeout 1s --json
     assert_json stdout '.trials == 3 and .trials_failed == 0'
     assert_contains stderr 'it gave no answer'
     assert_equal 3 "$(query 'SELECT count(*) FROM times')" 'the pairs'
-    assert_equal '7 8' "$(xargs <profiled)" 'the jobs that profiled'
+    assert_equal '9 10' "$(xargs <profiled)" 'the jobs that profiled'
     inline-learn profile "$CALLS" -o once.csv --no-samples --quiet
     assert_equal "$(grep ^site, once.csv | cut -d, -f1-4)" "$(grep ^site, out/profile.csv | cut -d, -f1-4)" 'the counts'
+}
+
+test_nodes_may_differ_in_speed() {
+    make_launcher :
+    wrap_java 'exec echo "$((NODE % 2 + 1)) ms"'
+    run "${TRAIN[@]}" "${LAUNCHER[@]}" --java ./java --time-regex '(\d) ms' --trials 1 --json
+    assert_contains stderr 'with 0.0% noise'
+    assert_json stdout '.ci95 == [1, 1]'
 }
 
 test_a_crash_on_a_node_is_the_jars_fault_and_no_loss() {

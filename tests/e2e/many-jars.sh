@@ -56,12 +56,61 @@ test_the_class_that_a_manifest_puts_first_is_the_one_that_runs() {
     make_app lib/a.jar lib 'lib/b.jar lib/a.jar'
     inline-learn apply app.jar lib/*.jar --policy all --whole-program -o both --quiet
     assert_equal "$(java -jar app.jar)" "$(java -jar both/app.jar)" 'the output'
-    inline-learn apply app.jar lib/a.jar --policy all -o one --quiet
+    run inline-learn apply app.jar lib/a.jar --policy all -o one
+    assert_contains stderr 'one lacks 1 of them, such as lib/b.jar'
+    run inline-learn compare app.jar one/app.jar --runs 2
+    assert_contains stderr 'finds fewer jars'
+    inline-learn profile app.jar lib/a.jar -o profile.csv --no-samples --quiet
     cp lib/b.jar one/lib
     assert_equal "$(java -jar app.jar)" "$(java -jar one/app.jar)" 'the output behind a library'
     make_app lib/a.jar lib "$PWD/../${PWD##*/}/lib/a.jar"
     run inline-learn apply app.jar lib/a.jar -o far
     assert_contains stderr 'will not find the optimized lib/a.jar'
+}
+
+test_a_library_finds_the_one_that_its_own_manifest_names() {
+    make_library lib/inner.jar lib 3
+    make_app lib/inner.jar lib lib/outer.jar
+    echo 'Class-Path: inner.jar' >manifest
+    jar --create --file lib/outer.jar --manifest manifest
+    inline-learn apply app.jar lib/*.jar -o out --quiet
+    assert_equal "$(java -jar app.jar)" "$(java -jar out/app.jar)" 'the output'
+    assert_fails 1 'go after --' inline-learn train app.jar manifest
+}
+
+test_only_what_a_module_may_name_moves_into_it() {
+    mkdir -p sources/{app/app,library/{api,hidden}}
+    echo 'module app { requires library; }' >sources/app/module-info.java
+    echo 'module library { requires java.logging; exports api; uses Runnable; }' >sources/library/module-info.java
+    echo 'package hidden; public class Secret extends RuntimeException { public static int value = 4; }' >sources/library/hidden/Secret.java
+    cat >sources/library/api/Api.java <<'JAVA'
+package api;
+
+public class Api {
+    public static int field;
+    public static int plain(int x) { return x * 5; }
+    public static int hidden() { return hidden.Secret.value; }
+    public static int catches(int x) { try { return 9 / x; } catch (hidden.Secret e) { return 0; } catch (RuntimeException e) { return 1; } }
+    public static int unread() { return java.util.logging.Level.FINE.intValue(); }
+    public static boolean uses() { return java.util.ServiceLoader.load(Runnable.class).iterator().hasNext(); }
+}
+JAVA
+    cat >sources/app/app/Main.java <<'JAVA'
+package app;
+
+import static api.Api.*;
+
+public class Main {
+    public static void main(String[] args) {
+        System.out.println(java.util.List.of(plain(args.length), hidden(), catches(args.length), unread(), uses()));
+    }
+}
+JAVA
+    javac -J-XX:TieredStopAtLevel=1 --module-source-path sources -m app,library -d classes
+    inline-learn apply classes/{app,library} --policy all --whole-program -o out --quiet
+    assert_equal "$(java -p classes -m app/app.Main)" "$(java -p out -m app/app.Main)" 'the output'
+    javap -c out/app/app/Main.class >code
+    assert_equal 'hidden catches unread uses' "$(grep -oP 'Method api/Api\.\K\w+' code | xargs)" 'the calls that stay'
 }
 
 test_relocate_follows_shading() {

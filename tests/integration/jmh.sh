@@ -5,11 +5,11 @@ readonly JMH=$BUILD/jmh
 readonly BRIEF=(-f 1 -wi 0 -i 1 -r 100ms)
 
 test_training_profiles_the_forks_and_carries_over_to_production() {
-    run inline-learn train "$JMH/benchmarks.jar" -o out --target interpreter --trials 1 --repeats 1 --confirm-runs 2 \
+    run inline-learn train "$JMH/benchmarks.jar" -o out --target c1 --trials 1 --repeats 1 --confirm-runs 2 \
         --json -- -f 1 -wi 0 -i 1 -r 10ms squares
     assert_json stdout '.figure == "jmh" and .trials == 1 and .trials_failed == 0'
-    inline-learn profile "$JMH/benchmarks.jar" -o unforked.csv --quiet -- -f 0 -wi 0 -i 1 -r 10ms strips
-    assert_contains unforked.csv 'Strip.area'
+    inline-learn profile "$JMH/benchmarks.jar" -o unforked.csv --quiet -- -f 0 -wi 0 -i 1 -r 10ms squares
+    assert_contains unforked.csv 'Square.area'
     inline-learn profile "$JMH/benchmarks.jar" -o profile.csv --quiet -- "${BRIEF[@]}" -rf csv -p copies=7
     # Each receiver is from another fork, and the loop shows the user's parameter.
     assert_matches profile.csv '^receiver,.*,shapes/Shapes[$]Square,'
@@ -32,7 +32,7 @@ test_its_own_classes_are_left_alone() {
 
 test_scores_of_opposite_modes_are_combined() {
     # With a mode read the wrong way, or a fork that misses the flag, the ratio would be 1 or 100.
-    run inline-learn compare "$JMH"/benchmarks.jar{,} --jvm-arg-a -Dwork=10000 --target interpreter --runs 2 --json -- "${BRIEF[@]}" -p copies=30
+    run inline-learn compare "$JMH"/benchmarks.jar{,} --jvm-arg-a -Dwork=10000 --jvm-arg '-Dtext=a "b" c' --target interpreter --runs 2 --json -- "${BRIEF[@]}" -p copies=30
     assert_json stdout '.figure == "jmh" and .speedup > 800'
 }
 

@@ -16,6 +16,7 @@ public class ShapesBenchmark {
     private int copies;
 
     private final int work = Integer.getInteger("work", 1);
+    private final int length = Integer.getInteger("length", 0);
 
     @Benchmark
     @BenchmarkMode(Mode.Throughput)
@@ -26,8 +27,9 @@ public class ShapesBenchmark {
 
     @Benchmark
     @BenchmarkMode(Mode.AverageTime)
+    @Fork(jvmArgsPrepend = "-Dlength=5")
     public int strips() {
-        return checked(Shapes.total(new Shapes.Strip(5), copies * work), 5);
+        return checked(Shapes.total(new Shapes.Strip(length), copies * work), 5);
     }
 
     private int checked(int total, int area) {
