@@ -22,6 +22,15 @@ static bool belongs_to_jvm(const char *name)
     return false;
 }
 
+/* One that is only being started or ended, as a timer's is, has not had a tick of CPU time. Those
+ * are the 12th and 13th of the fields after its name. */
+static bool has_worked(const char *after_name)
+{
+    for (int field = 0; field < 12 && after_name != NULL; field++)
+        after_name = strchr(after_name + 1, ' ');
+    return after_name != NULL && strncmp(after_name, " 0 0 ", 5) != 0;
+}
+
 /* The file starts with "id (name) state", and a name may hold brackets: proc(5). */
 static bool can_run(const char *folder, const char *thread, bool *is_program)
 {
@@ -36,7 +45,7 @@ static bool can_run(const char *folder, const char *thread, bool *is_program)
     const char *end = strrchr(text, ')');
     if (name == NULL || end == NULL)
         return false;
-    *is_program = !belongs_to_jvm(name + 1);
+    *is_program = !belongs_to_jvm(name + 1) && has_worked(end);
     return strncmp(end, ") R", 3) == 0;
 }
 

@@ -87,6 +87,12 @@ test_auto_times_a_parallel_program_by_the_wall() {
     assert_contains stderr 'works in parallel'
 }
 
+test_threads_that_only_start_and_end_are_no_parallel_work() {
+    run "${COMPARE[@]}" --timing auto --repeats 1 --jvm-arg -Dmode=timers
+    assert_status 0
+    assert_lacks stderr 'works in parallel'
+}
+
 test_manifest_class_path_follows_a_copy_of_the_jar() {
     mkdir app 'app/my lib' elsewhere
     cp "$WORKLOAD" 'app/my lib/'
