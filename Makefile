@@ -17,7 +17,8 @@ PROBE_DIR := $(BUILD)/probe
 FIXTURE_DIR ?= $(BUILD)/fixtures
 
 # Without -ffp-contract=off, folded constants and fitted weights would vary with the processor.
-FLAGS := -std=c11 -D_GNU_SOURCE -I. -pthread -Wall -Wextra -Werror -ffp-contract=off
+BASE_FLAGS := -std=c11 -D_GNU_SOURCE -I. -pthread -Wall -Wextra -Werror -ffp-contract=off
+FLAGS := $(BASE_FLAGS)
 PROBE_FLAGS := -DPROBE_DIR='"$(PROBE_DIR)"'
 TEST_FLAGS := -DFIXTURE_DIR='"$(FIXTURE_DIR)"' -DTEST_JAVA_HOME='"$(JDK)"'
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all \
@@ -96,7 +97,7 @@ $(PROBE_DIR)/timer.so: runner/probe/native/timer.c runner/probe/dump.h
 
 # A list changes only when its words do, so that removing a source relinks what held it, and
 # other flags recompile everything.
-$(BUILD)/flags.list: WORDS = $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS) $(JDK))
+$(BUILD)/flags.list: WORDS = $(subst ',,$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(JDK))
 $(BUILD)/sources.list: WORDS = $(SOURCES)
 $(BUILD)/unit-tests.list: WORDS = $(UNIT_TESTS) $(UNIT_HELPERS)
 $(addprefix $(BUILD)/,flags.list sources.list unit-tests.list): FORCE

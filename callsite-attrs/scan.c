@@ -1,6 +1,8 @@
 #include "callsite-attrs/scan.h"
 
+#include "optimizer/classfile/bytecode.h"
 #include "optimizer/classfile/code.h"
+#include "optimizer/classfile/jumps.h"
 #include "optimizer/classfile/opcodes.h"
 #include "support/table.h"
 
@@ -14,28 +16,15 @@ typedef struct Scanner {
     Table counts;     /* By that reference and a class: how many calls have been seen. */
 } Scanner;
 
-static void note_jump(Scanner *scanner, uint32_t pc, int64_t offset)
+static void note_back_jumps(Scanner *scanner, uint32_t pc)
 {
-    if (offset > 0 || pc + offset < 0)
-        return;
-    scanner->loop_end[pc + offset] = pc + 1;
-    scanner->has_loop = true;
-}
-
-static void note_jumps(Scanner *scanner, uint32_t pc, uint32_t size)
-{
-    const uint8_t *bytes = scanner->code.bytes;
-    uint8_t opcode = bytes[pc];
-    if ((opcode >= OP_IFEQ && opcode <= OP_GOTO) || opcode == OP_IFNULL || opcode == OP_IFNONNULL) {
-        note_jump(scanner, pc, (int16_t)opcode_u2(bytes + pc + 1));
-    } else if (opcode == OP_GOTO_W) {
-        note_jump(scanner, pc, opcode_s4(bytes + pc + 1));
-    } else if (opcode == OP_TABLESWITCH || opcode == OP_LOOKUPSWITCH) {
-        /* In both, the first case's offset is 12 bytes after the default's (JVMS 6.5). */
-        uint32_t start = (pc + 4) & ~3U;
-        note_jump(scanner, pc, opcode_s4(bytes + start));
-        for (uint32_t at = start + 12; at < pc + size; at += opcode == OP_TABLESWITCH ? 4 : 8)
-            note_jump(scanner, pc, opcode_s4(bytes + at));
+    Jumps jumps = jumps_of(scanner->code.bytes, pc);
+    for (uint32_t i = 0; i < jumps.count; i++) {
+        int64_t target = jumps_target(scanner->code.bytes, pc, &jumps, i);
+        if (target < 0 || target > pc)
+            continue;
+        scanner->loop_end[target] = pc + 1;
+        scanner->has_loop = true;
     }
 }
 
@@ -75,14 +64,13 @@ static bool scan(Scanner *scanner, Arena *arena, const ClassMember *method, Site
         size = opcode_size(code->bytes, code->length, pc);
         if (size == 0)
             return error_set(err, "bad instruction at offset %u", pc);
-        note_jumps(scanner, pc, size);
+        note_back_jumps(scanner, pc);
         uint8_t opcode = code->bytes[pc];
         if (opcode < OP_INVOKEVIRTUAL || opcode > OP_INVOKEINTERFACE)
             continue;
         const Constant *reference =
-            classfile_constant(method->owner, opcode_u2(code->bytes + pc + 1));
-        if (reference == NULL || (reference->tag != CONSTANT_METHODREF &&
-                                  reference->tag != CONSTANT_INTERFACE_METHODREF))
+            bytecode_callee(&(Bytecode){method->owner, code->bytes, code->length}, pc);
+        if (reference == NULL)
             return error_set(err, "the call at offset %u names no method", pc);
         CallSite site = {.caller = method,
                          .reference = reference,

@@ -6,7 +6,6 @@
 #include "callsite-attrs/storage.h"
 #include "optimizer/classfile/descriptor.h"
 #include "optimizer/ir/lift.h"
-#include "optimizer/passes/nonnull.h"
 #include "optimizer/passes/pipeline.h"
 #include "support/pool.h"
 
@@ -35,7 +34,7 @@ static Symbol allocated_receiver(const IrValue *call)
 {
     if (call->op == IR_INVOKE_STATIC)
         return NULL;
-    const IrValue *receiver = nonnull_root(ir_arg(call, 0));
+    const IrValue *receiver = ir_skip_casts(ir_arg(call, 0));
     return receiver->op == IR_NEW ? receiver->name : NULL;
 }
 

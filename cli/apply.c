@@ -2,6 +2,7 @@
 #include "cli/apply_output.h"
 #include "cli/progress.h"
 #include "learner/plan/jit.h"
+#include "runner/clock.h"
 #include "support/json.h"
 
 #include <stdio.h>
@@ -49,8 +50,7 @@ static void print_json(const ApplyJob *job, const InlineResult *result, size_t b
         json_string(&json, "plans", job->planner.digest != NULL ? job->planner.digest : "server");
     json_end_object(&json);
     json_end_object(&json);
-    fputs(buffer_text(&json.text), stdout);
-    buffer_free(&json.text);
+    command_print_json(&json);
 }
 
 static void print_summary(const ApplySettings *settings, const ApplyJob *job)
@@ -94,7 +94,7 @@ static bool write_output(Invocation *call, const ApplyJob *job, Error *err)
         return true;
     if (call->shared.json)
         print_json(job, job->keeps_input ? &copied : job->result, bytes_out,
-                   apply_job_seconds(job));
+                   clock_monotonic_seconds() - job->start);
     else if (!call->shared.quiet)
         print_summary(settings, job);
     if (job->has_plans && !call->shared.json && !call->shared.quiet)

@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 #include "learner/inline/heat.h"
 #include "learner/inline/weights.h"
+#include "runner/clock.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -307,8 +308,7 @@ ExitStatus apply_job_run(Invocation *call, ApplyOutput *output)
     const ApplySettings *settings = call->settings;
     Error err;
     InlinerOptions options;
-    ApplyJob job = {0};
-    clock_gettime(CLOCK_MONOTONIC, &job.start);
+    ApplyJob job = {.start = clock_monotonic_seconds()};
     if (!check_usage(call, &options, &err))
         return command_usage_error(call, "%s", err.message);
     for (uint32_t i = 0; i < settings->relocations.count; i++)
@@ -330,13 +330,4 @@ ExitStatus apply_job_run(Invocation *call, ApplyOutput *output)
         program_free(job.program);
     }
     return status;
-}
-
-/* Not clock_seconds(), whose calibration would add 10 ms to every build. */
-double apply_job_seconds(const ApplyJob *job)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)(now.tv_sec - job->start.tv_sec) +
-           1e-9 * (double)(now.tv_nsec - job->start.tv_nsec);
 }

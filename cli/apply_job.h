@@ -1,4 +1,4 @@
-/* What `apply` and `sites` share: their options, and optimizing the input as those say. */
+/* The options of `apply`, and optimizing the input as they say, for every command that builds. */
 #ifndef CLI_APPLY_JOB_H
 #define CLI_APPLY_JOB_H
 #include "cli/command.h"
@@ -6,8 +6,6 @@
 #include "learner/inline/policy.h"
 #include "learner/plan/planner.h"
 #include "learner/plan/subjects.h"
-
-#include <time.h>
 
 typedef struct ApplySettings {
     const char *output, *from, *mapping;
@@ -39,7 +37,7 @@ typedef struct ApplyJob {
     PlanSubjects plans;
     Modifier usual_plan; /* For the JIT, of the methods that have none. */
     const InlineResult *result;
-    struct timespec start;
+    double start; /* By clock_monotonic_seconds(). */
 } ApplyJob;
 
 /* What a command does with a job that is built. */
@@ -47,8 +45,6 @@ typedef bool ApplyOutput(Invocation *call, const ApplyJob *job, Error *err);
 
 /* Reads the files, chooses the sites, builds, and calls `output`. Prints any failure. */
 ExitStatus apply_job_run(Invocation *call, ApplyOutput *output);
-/* Since the job began. */
-double apply_job_seconds(const ApplyJob *job);
 /* Weights bring their own target; a different --target is bad usage, which this prints. */
 ExitStatus apply_adopt_target(Invocation *call, const char *weights, const Model *model);
 

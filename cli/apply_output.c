@@ -67,8 +67,7 @@ static bool spares(Arena *arena, const char *written, const char *other, Error *
     return error_set(err, "writing %s would replace another of the command's files", written);
 }
 
-/* The files that the options name, which are only read. */
-static bool spares_options(Invocation *call, const char *written, Error *err)
+bool apply_output_spares_options(Invocation *call, const char *written, Error *err)
 {
     const ApplySettings *settings = call->settings;
     Arena *arena = &call->arena;
@@ -106,7 +105,7 @@ static bool check_further(Invocation *call, const char *path, Error *err)
             !spares(&call->arena, path, output_path(call, i), err))
             return false;
     }
-    return spares_options(call, path, err);
+    return apply_output_spares_options(call, path, err);
 }
 
 const char *apply_output_stem(Invocation *call)
@@ -151,7 +150,8 @@ bool apply_output_check(Invocation *call, Error *err)
     const char **outputs = ARENA_ARRAY(&call->arena, const char *, call->operands.count);
     for (uint32_t i = 0; i < call->operands.count; i++) {
         outputs[i] = output_path(call, i);
-        if (!file_is_same(outputs[i], inputs[i]) && !spares_options(call, outputs[i], err))
+        if (!file_is_same(outputs[i], inputs[i]) &&
+            !apply_output_spares_options(call, outputs[i], err))
             return false;
         for (uint32_t j = 0; j < call->operands.count; j++) {
             if (j < i && strcmp(outputs[i], outputs[j]) == 0)

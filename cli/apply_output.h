@@ -6,6 +6,8 @@
 
 /* Fails if the operands and -o cannot go together, which is bad usage. */
 bool apply_output_check(Invocation *call, Error *err);
+/* Fails if `written` is one of the files that the options name, which are only read. */
+bool apply_output_spares_options(Invocation *call, const char *written, Error *err);
 /* Adds every output to `batch`, and their sizes to `*bytes_out`. */
 bool apply_output_write(Invocation *call, const ApplyJob *job, FileBatch *batch, size_t *bytes_out,
                         Error *err);

@@ -65,6 +65,9 @@ static bool examine_job(Invocation *call, const ApplyJob *job, Error *err)
     bool first = bench->harness == NULL;
     if (first && !open_bench(bisection, err))
         return false;
+    if (first && job->has_plans)
+        progress_warn("only the jar is examined, without the plans' flags for the JIT; to add "
+                      "them, give --jvm-arg the options that `apply` prints");
     progress_update("Running the optimized jar");
     bisection->answer = judge_job(bench, job);
     if (first)

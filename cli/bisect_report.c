@@ -72,8 +72,7 @@ static void print_json(const BisectReport *report)
     json_integer(&json, "sites_inlined", (int64_t)report->sites_inlined);
     json_integer(&json, "runs", report->runs);
     json_end_object(&json);
-    fputs(buffer_text(&json.text), stdout);
-    buffer_free(&json.text);
+    command_print_json(&json);
 }
 
 static void print_faults(const BisectReport *report)

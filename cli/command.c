@@ -4,6 +4,7 @@
 #include "cli/shared_options.h"
 #include "cli/suggestion.h"
 #include "runner/interrupt.h"
+#include "support/file.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -172,6 +173,21 @@ ExitStatus command_usage_error(const Invocation *call, const char *format, ...)
     va_end(args);
     fprintf(stderr, "\nSee 'inline-learn %s --help'.\n", call->command->name);
     return STATUS_USAGE;
+}
+
+ExitStatus command_refuse_repeats(const Invocation *call)
+{
+    for (uint32_t i = 0; i < call->operands.count; i++)
+        for (uint32_t k = 0; k < i; k++)
+            if (file_is_same(call->operands.items[i], call->operands.items[k]))
+                return command_usage_error(call, "%s is given twice", call->operands.items[i]);
+    return STATUS_DONE;
+}
+
+void command_print_json(Json *json)
+{
+    fputs(buffer_text(&json->text), stdout);
+    buffer_free(&json->text);
 }
 
 void command_put_estimate(Json *json, const Estimate *estimate)

@@ -92,6 +92,8 @@ void command_print_help(const Command *command);
 /* In roff. The list ends with NULL. */
 void command_print_manual(const Command *const *commands);
 
+/* Prints it on stdout, and frees it. */
+void command_print_json(Json *json);
 /* Writes the keys `speedup` and `ci95`; nulls for a NULL estimate. */
 void command_put_estimate(Json *json, const Estimate *estimate);
 
@@ -101,6 +103,8 @@ ExitStatus command_fail(const Error *err);
 /* STATUS_USAGE; also points to the command's help. */
 ExitStatus command_usage_error(const Invocation *call, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* The same if two operands are one file, and else STATUS_DONE. */
+ExitStatus command_refuse_repeats(const Invocation *call);
 
 /* Each is defined in the file of its name, and has a row in main.c. */
 extern const Command train_command;

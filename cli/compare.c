@@ -47,8 +47,7 @@ static void print_json(const Invocation *call, const Workload *workload, const C
     json_string(&json, "figure", figure_names[figure]);
     json_string(&json, "clock", result->timing == TIMING_DUET ? "cpu" : clock_source());
     json_end_object(&json);
-    fputs(buffer_text(&json.text), stdout);
-    buffer_free(&json.text);
+    command_print_json(&json);
 }
 
 static void print_text(const Invocation *call, FigureKind figure, const Comparison *result)

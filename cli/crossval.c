@@ -3,7 +3,7 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/train_state.h"
-#include "runner/interrupt.h"
+#include "learner/replay/store.h"
 #include "support/file.h"
 
 #include <math.h>
@@ -80,8 +80,7 @@ static void print_json(const StudyTable *table)
     }
     json_end_object(&json);
     json_end_object(&json);
-    fputs(buffer_text(&json.text), stdout);
-    buffer_free(&json.text);
+    command_print_json(&json);
 }
 
 static void print_summary(const Crossval *study)
@@ -126,7 +125,7 @@ static ExitStatus conclude(const Crossval *study)
 
 int crossval_open_folder(Arena *arena, const char *folder, Error *err)
 {
-    if (access(arena_printf(arena, "%s/experience.db", folder), F_OK) == 0)
+    if (access(arena_printf(arena, "%s/" STORE_NAME, folder), F_OK) == 0)
         error_set(err, "%s is a training folder; give the study another with -o", folder);
     else if (file_make_folders(folder, err))
         return file_lock(

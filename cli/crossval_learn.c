@@ -77,17 +77,12 @@ static bool train_program(const Crossval *study, size_t program, const char *fol
     return ok || error_add_context(err, "%s", study->suite.items[program].name);
 }
 
-static bool is_other(const Crossval *study, size_t program, size_t left_out)
-{
-    return strcmp(study->digests[program], study->digests[left_out]) != 0;
-}
-
 static bool fit_without(const Crossval *study, const ReplayBuffer *buffers, size_t left_out,
                         Error *err)
 {
     VEC(const ReplayBuffer *) others = {0};
     for (size_t i = 0; i < study->suite.count; i++) {
-        if (is_other(study, i, left_out))
+        if (crossval_is_other(study, i, left_out))
             VEC_PUSH(&study->call->arena, others, &buffers[i]);
     }
     LearnerSettings learning =
@@ -121,7 +116,7 @@ static bool train_in_turn(Crossval *study, size_t left_out, Error *err)
     Arena *arena = &study->call->arena;
     size_t count = study->suite.count;
     size_t step = 1;
-    while (!is_other(study, (left_out + step) % count, left_out))
+    while (!crossval_is_other(study, (left_out + step) % count, left_out))
         step++;
     Model model;
     StudyRow counts = {0};
@@ -129,7 +124,7 @@ static bool train_in_turn(Crossval *study, size_t left_out, Error *err)
         weights_load(crossval_path(study, (left_out + step) % count, "weights.csv"), &model, err);
     while (ok && ++step < count) {
         size_t program = (left_out + step) % count;
-        if (!is_other(study, program, left_out))
+        if (!crossval_is_other(study, program, left_out))
             continue;
         progress_say("== Without %s: training on %s, %zu of %zu", study->suite.items[left_out].name,
                      study->suite.items[program].name, step, count - 1);

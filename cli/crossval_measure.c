@@ -7,6 +7,7 @@
 #include "learner/study/rounds.h"
 #include "runner/interrupt.h"
 #include "support/file.h"
+#include "support/random.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -174,8 +175,7 @@ static bool run_round(Bench *bench, gsl_rng *random, Error *err)
 static bool run_rounds(Bench *bench, Error *err)
 {
     uint32_t runs = (uint32_t)bench->study->settings->runs;
-    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
-    gsl_rng_set(random, bench->call.shared.seed + bench->rounds.list.count);
+    gsl_rng *random = random_create(bench->call.shared.seed + bench->rounds.list.count);
     bool ok = harness_prepare(bench->harness, err) == OUTCOME_OK;
     while (ok && bench->rounds.list.count < runs) {
         progress_update("Timing every strategy by the wall: round %u of %u",
@@ -186,18 +186,12 @@ static bool run_rounds(Bench *bench, Error *err)
     return ok;
 }
 
-static ExitStatus fail(const Bench *bench, Error *err)
-{
-    error_add_context(err, "%s", bench->study->suite.items[bench->program].name);
-    return command_fail(err);
-}
-
 static ExitStatus measure(Bench *bench)
 {
     Error err;
     const char *path = crossval_path(bench->study, bench->program, "rounds.csv");
     if (!hash_inputs(bench, &err) || !rounds_load(&bench->call.arena, path, &bench->rounds, &err))
-        return fail(bench, &err);
+        return crossval_fail(bench->study, bench->program, &err);
     if (bench->rounds.list.count >= (uint32_t)bench->study->settings->runs)
         return STATUS_DONE;
     bench->call.shared.timing = TIMING_WALL;
@@ -205,13 +199,15 @@ static ExitStatus measure(Bench *bench)
     if (inputs_harness_options(&bench->call, bench->call.operands, &bench->options, &err))
         bench->harness = harness_open(&bench->options, &err);
     if (bench->harness == NULL)
-        return fail(bench, &err);
+        return crossval_fail(bench->study, bench->program, &err);
     bench->zero_weights =
         arena_printf(&bench->call.arena, "%s/zero.csv", harness_scratch(bench->harness));
     if (bench->call.shared.paper && !weights_save(bench->zero_weights, &bench->study->start, &err))
-        return fail(bench, &err);
+        return crossval_fail(bench->study, bench->program, &err);
     ExitStatus status = build_jars(bench);
-    return status != STATUS_DONE || run_rounds(bench, &err) ? status : fail(bench, &err);
+    return status != STATUS_DONE || run_rounds(bench, &err)
+               ? status
+               : crossval_fail(bench->study, bench->program, &err);
 }
 
 ExitStatus crossval_measure(Crossval *study, size_t program)

@@ -51,6 +51,10 @@ int crossval_open_folder(Arena *arena, const char *folder, Error *err);
 /* crossval_suite.c */
 /* Sets `suite` and `digests`, and checks what it can before hours are spent. Prints any failure. */
 ExitStatus crossval_read_suite(Crossval *study);
+/* Whether the model for `left_out` may learn from `program`. */
+bool crossval_is_other(const Crossval *study, size_t program, size_t left_out);
+/* command_fail(), with the program's name. */
+ExitStatus crossval_fail(const Crossval *study, size_t program, Error *err);
 
 /* crossval_learn.c */
 /* Trains each program, and then leaves each out. Writes the three files above. */

@@ -89,3 +89,14 @@ ExitStatus crossval_read_suite(Crossval *study)
     Error err;
     return status != STATUS_DONE || check_programs(study, &err) ? status : command_fail(&err);
 }
+
+bool crossval_is_other(const Crossval *study, size_t program, size_t left_out)
+{
+    return strcmp(study->digests[program], study->digests[left_out]) != 0;
+}
+
+ExitStatus crossval_fail(const Crossval *study, size_t program, Error *err)
+{
+    error_add_context(err, "%s", study->suite.items[program].name);
+    return command_fail(err);
+}

@@ -1,10 +1,12 @@
 /* `fit`: weights from the stored trials of one or more trainings. */
 #include "cli/inputs.h"
 #include "cli/progress.h"
+#include "cli/setup.h"
 #include "learner/inline/joint.h"
 #include "learner/inline/weights.h"
 #include "learner/replay/store.h"
 #include "support/file.h"
+#include "support/words.h"
 
 #include <stdio.h>
 
@@ -28,16 +30,13 @@ static bool read_training(const char *folder, ReplayBuffer *buffer, Target *targ
     if (buffer->methods.count > 0)
         return error_set(
             err, "%s holds plans, which are for `inline-learn plan train`; leave it out", folder);
-    const char *paper = store_fact(&facts, "--paper");
-    if (paper != NULL && *paper != '\0')
+    if (setup_is_paper(&facts))
         return error_set(err, "%s was trained with --paper, which measures no heat; leave it out",
                          folder);
     const char *name = store_fact(&facts, "--target");
-    for (*target = 0; name != NULL && *target < TARGET_COUNT; ++*target) {
-        if (strcmp(name, target_names[*target]) == 0)
-            return true;
-    }
-    return error_set(err, "%s holds no trials; leave it out, or train there first", folder);
+    *target = name != NULL ? (Target)words_find(target_names, TARGET_COUNT, name) : TARGET_COUNT;
+    return *target < TARGET_COUNT ||
+           error_set(err, "%s holds no trials; leave it out, or train there first", folder);
 }
 
 static bool read_trainings(const ArgumentList *folders, ReplayBuffer *buffers, Target *target,
@@ -82,8 +81,7 @@ static void print_result(const Invocation *call, Target target, size_t trials)
         json_integer(&json, "trials", (int64_t)trials);
         json_string(&json, "target", target_names[target]);
         json_end_object(&json);
-        fputs(buffer_text(&json.text), stdout);
-        buffer_free(&json.text);
+        command_print_json(&json);
     } else if (!call->shared.quiet) {
         printf("Wrote %s: weights for --target %s, from %zu trials of %u training%s.\n"
                "They are not timed; `inline-learn compare` shows what they do for a jar.\n",
@@ -125,14 +123,10 @@ static ExitStatus check_usage(Invocation *call)
         return command_usage_error(call, "say where to write the weights, with -o FILE");
     for (uint32_t i = 0; i < call->operands.count; i++) {
         const char *folder = call->operands.items[i];
-        if (file_is_same(output, arena_printf(&call->arena, "%s/experience.db", folder)))
+        if (file_is_same(output, arena_printf(&call->arena, "%s/" STORE_NAME, folder)))
             return command_usage_error(call, "-o %s would replace the trials", output);
-        for (uint32_t k = 0; k < i; k++) {
-            if (file_is_same(folder, call->operands.items[k]))
-                return command_usage_error(call, "%s is given twice", folder);
-        }
     }
-    return STATUS_DONE;
+    return command_refuse_repeats(call);
 }
 
 static ExitStatus run_fit(Invocation *call)

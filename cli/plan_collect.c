@@ -68,7 +68,7 @@ static bool open_folder(Collection *collection, Error *err)
         return error_set(err, "%s is the folder of a training or a study; give another with -o",
                          folder);
     if (access(path_of(collection, "profile.csv"), F_OK) == 0 &&
-        access(path_of(collection, "experience.db"), F_OK) != 0)
+        access(path_of(collection, STORE_NAME), F_OK) != 0)
         return error_set(err, "collecting would replace %s/profile.csv; give a new folder with -o",
                          folder);
     if (!file_make_folders(folder, err))
@@ -80,7 +80,7 @@ static bool open_folder(Collection *collection, Error *err)
                      folder),
         err);
     if (collection->lock >= 0)
-        collection->store = store_open(path_of(collection, "experience.db"), err);
+        collection->store = store_open(path_of(collection, STORE_NAME), err);
     TimeSpent spent;
     if (collection->store == NULL ||
         !store_load(collection->store, buffer, &collection->stored, &spent, err))
@@ -271,8 +271,7 @@ static void print_result(const Invocation *call, const char *folder, const Repla
     json_number(&json, "compile_seconds", tally.compile_seconds);
     json_number(&json, "build_seconds", tally.build_seconds);
     json_end_object(&json);
-    fputs(buffer_text(&json.text), stdout);
-    buffer_free(&json.text);
+    command_print_json(&json);
 }
 
 static ExitStatus run_collect(Invocation *call)

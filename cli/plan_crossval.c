@@ -41,7 +41,7 @@ static bool train_without(const Crossval *study, const ReplayBuffer *buffers, si
     Arena arena = {0};
     VEC(const ReplayBuffer *) others = {0};
     for (size_t i = 0; i < study->suite.count; i++)
-        if (strcmp(study->digests[i], study->digests[left_out]) != 0)
+        if (crossval_is_other(study, i, left_out))
             VEC_PUSH(&arena, others, &buffers[i]);
     bool ok = true;
     for (Goal goal = 0; ok && goal_names[goal] != NULL; goal++) {
@@ -105,8 +105,7 @@ static void print_json(const PlanTable *table)
     put_figures(&json, table, NULL);
     json_end_object(&json);
     json_end_object(&json);
-    fputs(buffer_text(&json.text), stdout);
-    buffer_free(&json.text);
+    command_print_json(&json);
 }
 
 static void print_summary(const PlanTable *table, const char *folder)

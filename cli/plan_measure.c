@@ -6,6 +6,7 @@
 #include "learner/plan/jit.h"
 #include "learner/study/rounds.h"
 #include "runner/probe/observe.h"
+#include "support/random.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -158,8 +159,7 @@ static bool run_strategy(Bench *bench, PlanStrategy strategy, double *seconds, E
 static bool run_rounds(Bench *bench, const char *path, Error *err)
 {
     uint32_t runs = (uint32_t)bench->study->settings->runs;
-    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
-    gsl_rng_set(random, bench->call.shared.seed + bench->rounds.list.count);
+    gsl_rng *random = random_create(bench->call.shared.seed + bench->rounds.list.count);
     size_t order[PLANS_STRATEGY_COUNT];
     for (size_t i = 0; i < COUNT_OF(order); i++)
         order[i] = i;
@@ -240,12 +240,6 @@ static void summarize(const Bench *bench, PlanRow *row)
     }
 }
 
-static ExitStatus fail(const Bench *bench, Error *err)
-{
-    error_add_context(err, "%s", bench->study->suite.items[bench->program].name);
-    return command_fail(err);
-}
-
 ExitStatus plan_measure(const Crossval *study, size_t program, PlanTable *table)
 {
     const SuiteProgram *listed = &study->suite.items[program];
@@ -259,9 +253,10 @@ ExitStatus plan_measure(const Crossval *study, size_t program, PlanTable *table)
                        .call = crossval_invocation(study, program, &listed->eval_args, NULL),
                        .folder = crossval_path(study, program, "built")};
         Error err;
-        status = prepare_workload(&bench, &err) ? build_all(&bench) : fail(&bench, &err);
+        status = prepare_workload(&bench, &err) ? build_all(&bench)
+                                                : crossval_fail(study, program, &err);
         if (status == STATUS_DONE && !time_strategies(&bench, &err))
-            status = fail(&bench, &err);
+            status = crossval_fail(study, program, &err);
         if (status == STATUS_DONE)
             summarize(&bench, &row);
         harness_close(bench.harness);

@@ -22,12 +22,8 @@ ExitStatus plan_read_selection(const Invocation *call, Selection *selection)
                : command_usage_error(call, "%s", err.message);
 }
 
-static bool read_folder(const ArgumentList *folders, size_t index, ReplayBuffer *buffer, Error *err)
+static bool read_folder(const char *folder, ReplayBuffer *buffer, Error *err)
 {
-    const char *folder = folders->items[index];
-    for (size_t i = 0; i < index; i++)
-        if (file_is_same(folder, folders->items[i]))
-            return error_set(err, "%s is given twice", folder);
     StoreFacts facts;
     return store_read_folder(folder, buffer, &facts, err) &&
            (buffer->runs.count > 0 ||
@@ -60,8 +56,7 @@ static void print_json(const Ranking *ranking)
         json_end_object(&json);
     }
     json_end_object(&json);
-    fputs(buffer_text(&json.text), stdout);
-    buffer_free(&json.text);
+    command_print_json(&json);
 }
 
 static void print_sizes(const Ranking *ranking)
@@ -85,7 +80,8 @@ static ExitStatus rank_and_write(Invocation *call, RankedOutput *output)
     if (settings->study.folder == NULL)
         return command_usage_error(call, "say which folder to write, with -o");
     Selection selection;
-    if (plan_read_selection(call, &selection) != STATUS_DONE)
+    if (plan_read_selection(call, &selection) != STATUS_DONE ||
+        command_refuse_repeats(call) != STATUS_DONE)
         return STATUS_USAGE;
     size_t count = call->operands.count;
     ReplayBuffer *buffers = ARENA_ARRAY(&call->arena, ReplayBuffer, count);
@@ -94,7 +90,7 @@ static ExitStatus rank_and_write(Invocation *call, RankedOutput *output)
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         ranked.buffers[i] = &buffers[i];
-        ok = read_folder(&call->operands, i, &buffers[i], &err);
+        ok = read_folder(call->operands.items[i], &buffers[i], &err);
     }
     if (ok)
         ranked.ranking =

@@ -31,8 +31,7 @@ static void print_json(const Profile *profile, const ProfileSummary *summary)
     json_integer(&json, "methods_run", (int64_t)summary->methods_run);
     json_integer(&json, "methods_unmeasured", (int64_t)summary->methods_unmeasured);
     json_end_object(&json);
-    fputs(buffer_text(&json.text), stdout);
-    buffer_free(&json.text);
+    command_print_json(&json);
 }
 
 static void report(const Invocation *call, const Profile *profile, const char *output)
@@ -46,6 +45,8 @@ static void report(const Invocation *call, const Profile *profile, const char *o
                       "lists them as unmeasured",
                       summary.methods_unmeasured, output);
     progress_clear();
+    if (file_is_same(output, "/dev/stdout")) /* Any text would become part of the table. */
+        return;
     if (call->shared.json)
         print_json(profile, &summary);
     else if (!call->shared.quiet)

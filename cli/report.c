@@ -4,6 +4,7 @@
 #include "cli/crossval_state.h"
 #include "cli/progress.h"
 #include "cli/report_parts.h"
+#include "learner/replay/store.h"
 #include "learner/study/plan_table.h"
 #include "support/file.h"
 
@@ -17,7 +18,7 @@ static bool holds(Arena *arena, const char *folder, const char *name)
 
 static bool compose(Arena *arena, Page *page, const char *folder, Error *err)
 {
-    if (holds(arena, folder, "experience.db"))
+    if (holds(arena, folder, STORE_NAME))
         return report_training(page, folder, err);
     if (holds(arena, folder, "crossval.csv"))
         return report_study(page, folder, err);

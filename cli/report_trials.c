@@ -1,5 +1,6 @@
 /* The parts of a report that come from a training's trials. */
 #include "cli/report_parts.h"
+#include "cli/setup.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -23,8 +24,7 @@ bool report_load_record(const char *folder, TrainingRecord *record, Error *err)
                          "%s is the folder of a `plan collect`, which has no report; `plan export` "
                          "writes its records",
                          folder);
-    const char *paper = store_fact(&record->facts, "--paper");
-    record->is_paper = paper != NULL && *paper != '\0';
+    record->is_paper = setup_is_paper(&record->facts);
     const char *path = arena_printf(arena, "%s/outcomes.csv", folder);
     return access(path, F_OK) != 0 || outcomes_load(arena, path, &record->outcomes, err);
 }

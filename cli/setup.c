@@ -76,6 +76,12 @@ void setup_add_origin(Arena *arena, const char *jar, StoreFacts *facts)
     VEC_PUSH(arena, *facts, (StoreFact){"host", arena_strdup(arena, host.nodename)});
 }
 
+bool setup_is_paper(const StoreFacts *facts)
+{
+    const char *paper = store_fact(facts, "--paper");
+    return paper != NULL && *paper != '\0';
+}
+
 bool setup_require(const char *folder, const StoreFacts *stored, const StoreFact *facts,
                    size_t count, Error *err)
 {

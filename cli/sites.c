@@ -1,5 +1,5 @@
 /* `sites`: a row for each call site, with what `apply` would do there and why. */
-#include "cli/apply_job.h"
+#include "cli/apply_output.h"
 #include "support/csv.h"
 #include "support/file.h"
 
@@ -74,6 +74,9 @@ static ExitStatus run_sites(Invocation *call)
     /* With the rest of an `apply` command left as it was, -o names a jar. */
     if (output != NULL && names_a_jar(call, output))
         return command_usage_error(call, "-o %s names a jar, but sites writes CSV", output);
+    Error err;
+    if (output != NULL && !apply_output_spares_options(call, output, &err))
+        return command_usage_error(call, "%s", err.message);
     return apply_job_run(call, write_table);
 }
 

@@ -113,7 +113,7 @@ bool train_open_folder(Training *training, Error *err)
     if (!file_make_folders(training->settings->folder, err) || !lock_folder(training, err))
         return false;
     StoreFacts stored;
-    training->store = store_open(train_path(training, "experience.db"), err);
+    training->store = store_open(train_path(training, STORE_NAME), err);
     if (training->store == NULL ||
         !store_load(training->store, &training->buffer, &stored, &training->earlier, err))
         return false;
@@ -131,7 +131,7 @@ bool train_open_folder(Training *training, Error *err)
             "cannot resume, and would discard it; remove it, or give a new folder with -o",
             training->settings->folder);
     /* With no trial there is nothing to lose, so a mistyped first command binds nobody. */
-    training->buffer.sites.count = 0;
+    training->buffer.sites.count = training->buffer.methods.count = 0;
     training->earlier = (TimeSpent){0};
     return true;
 }

@@ -88,6 +88,8 @@ TimeSpent train_time_spent(const Training *training);
 double train_finish_seconds(const Training *training, uint32_t trials);
 /* Races the finalists, and times the winner by the wall. */
 bool train_finish(Training *training, Error *err);
+
+/* train_bug.c */
 /* Warns that `what` failed, and leaves the decisions that show it. */
 void train_report_bug(Training *training, const char *what, const char *failure,
                       const double *priorities);

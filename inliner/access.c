@@ -64,7 +64,7 @@ static void record_named_packages(Access *access, const ProgramClass *type)
 {
     for (uint32_t i = 1; i < type->file->constant_count; i++) {
         const Constant *constant = &type->file->constants[i];
-        if (constant->tag < CONSTANT_FIELDREF || constant->tag > CONSTANT_INTERFACE_METHODREF)
+        if (!classfile_is_member_reference(constant))
             continue;
         const ProgramClass *named = program_class(access->program, constant->text);
         if (named != NULL)
@@ -147,8 +147,7 @@ static bool is_public_class(const ProgramClass *type)
 
 static bool grant_class(const Query *query, Symbol name)
 {
-    if (name != NULL && name[0] == '[')
-        name = descriptor_innermost_class(name);
+    name = descriptor_innermost_class(name);
     if (name == NULL)
         return true;
     const ProgramClass *type = program_class(query->access->program, name);

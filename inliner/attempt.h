@@ -56,7 +56,7 @@ bool attempt_inline_exposed(Attempt *attempt);
  * `receiver` is what is known of its receiver. */
 const ClassMember *attempt_target(const Attempt *attempt, const IrValue *call, KnownClass receiver);
 /* Inlines the callee's own body whatever the site's decision, and then the chosen calls in it.
- * Whether the host may access what the body names is left to relocation_check_since(). */
+ * Whether the host may access what the body names is left to move_check_since(). */
 bool attempt_inline_tentatively(Attempt *attempt, IrValue *call, const ClassMember *callee);
 
 /* vanish.c: removes the objects whose constructor calls are chosen and that no other code needs to

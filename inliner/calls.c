@@ -85,7 +85,7 @@ static Refusal try_body(Attempt *attempt, Candidate *candidate, Way way, const B
     IrValue *call = way.guard != NULL
                         ? insert_guard(progress->function, &candidate->call, way.guard)
                         : candidate->call;
-    CopiedCalls copied = splice(progress->function, call, &plan, attempt->inliner->positions);
+    CopiedCalls copied = splice_call(progress->function, call, &plan, attempt->inliner->positions);
     for (uint32_t i = 0; i < copied.count; i++) {
         const CopiedCall *item = &copied.items[i];
         if (is_chosen(attempt, item->call))

@@ -1,6 +1,6 @@
 /* Expanding one method: attempts at inlining its chosen calls, until one is within the limits. */
 #include "inliner/attempt.h"
-#include "inliner/relocation.h"
+#include "inliner/move.h"
 #include "optimizer/ir/cleanup.h"
 #include "optimizer/ir/clone.h"
 #include "optimizer/ir/lower.h"
@@ -67,8 +67,8 @@ static uint32_t adopt_if_it_fits(Attempt *attempt, Expansion *expansion)
     expansion->arena = arena;
     expansion->code = code;
     expansion->body = body_create(&expansion->arena, method, function, code->length);
-    expansion->widenings = relocation_widenings(&expansion->arena, &inliner->rules,
-                                                program_owner(inliner->program, method), function);
+    expansion->widenings = move_widenings(&expansion->arena, &inliner->rules,
+                                          program_owner(inliner->program, method), function);
     expansion->also_inlined = (SiteIndices){0};
     for (uint32_t i = 0; i < attempt->progress.also_inlined.count; i++)
         VEC_PUSH(&expansion->arena, expansion->also_inlined,

@@ -1,6 +1,7 @@
 #include "inliner/legality.h"
 
-#include "inliner/relocation.h"
+#include "inliner/move.h"
+#include "optimizer/classfile/descriptor.h"
 #include "optimizer/classfile/frames.h"
 #include "optimizer/ir/monitors.h"
 #include "optimizer/program/hierarchy.h"
@@ -11,6 +12,12 @@ enum {
     FIRST_VERSION_WITH_STRICT_FINALS = 53,
     FIRST_VERSION_ALWAYS_STRICT = 61
 };
+
+/* A class with this minor version loads only under --enable-preview (JVMS 4.1). */
+static bool brings_preview(const ProgramClass *type, const ProgramClass *host)
+{
+    return type->file->minor_version == UINT16_MAX && host->file->minor_version != UINT16_MAX;
+}
 
 /* What would throw IllegalAccessError must go on doing so. Whether a protected member may be used
  * depends on the receiver, which the verifier has checked. */
@@ -27,29 +34,42 @@ static bool links(const Rules *rules, const ClassMember *user, const Constant *r
     return access_member(rules->plain_access, from, reference, NULL, &none);
 }
 
-static bool oversteps(const Rules *rules, const ClassMember *method, const IrValue *value)
+/* `name` is a class, an array or NULL. */
+static bool is_hidden_from(const Program *program, const ClassMember *method, Symbol name)
 {
-    const Program *program = rules->program;
-    bool is_member = ir_ops[value->op].payload == IR_PAYLOAD_CONSTANT &&
-                     value->constant->tag >= CONSTANT_FIELDREF &&
-                     value->constant->tag <= CONSTANT_INTERFACE_METHODREF;
-    const ClassMember *member = is_member ? resolve_member(program, value->constant) : NULL;
-    if (member != NULL)
-        return member->owner != method->owner &&
-               program_owner(program, member)->origin == ORIGIN_INPUT &&
-               !links(rules, method, value->constant, member);
-    const ProgramClass *type =
-        ir_ops[value->op].payload == IR_PAYLOAD_CLASS ? program_class(program, value->name) : NULL;
+    Symbol innermost = descriptor_innermost_class(name);
+    const ProgramClass *type = innermost != NULL ? program_class(program, innermost) : NULL;
     return type != NULL && !(type->file->access_flags & ACC_PUBLIC) &&
            type->file->package != method->owner->package;
 }
 
+static bool oversteps(const Rules *rules, const ClassMember *method, const IrValue *value)
+{
+    const Program *program = rules->program;
+    if (ir_ops[value->op].payload != IR_PAYLOAD_CONSTANT)
+        return ir_ops[value->op].payload == IR_PAYLOAD_CLASS &&
+               is_hidden_from(program, method, value->name);
+    const Constant *constant = value->constant;
+    if (!classfile_is_member_reference(constant))
+        return constant->tag == CONSTANT_CLASS && is_hidden_from(program, method, constant->text);
+    if (is_hidden_from(program, method, constant->text))
+        return true;
+    const ClassMember *member = resolve_member(program, constant);
+    return member != NULL && member->owner != method->owner &&
+           program_owner(program, member)->origin == ORIGIN_INPUT &&
+           !links(rules, method, constant, member);
+}
+
 bool legality_oversteps(const Rules *rules, const ClassMember *method, const IrFunction *function)
 {
-    IR_EACH_BLOCK (block, function)
+    IR_EACH_BLOCK (block, function) {
         IR_EACH_VALUE (value, block)
             if (oversteps(rules, method, value))
                 return true;
+        for (uint32_t i = block->target_count; i < block->succs.count; i++)
+            if (is_hidden_from(rules->program, method, block->succs.items[i].catch_type))
+                return true;
+    }
     return false;
 }
 
@@ -111,7 +131,7 @@ const Constant *legality_initializer(const Rules *rules, const ProgramClass *hos
     for (uint32_t i = 0; i < handles->static_fields.count && least > 0; i++) {
         const Constant *field = &handles->static_fields.items[i];
         WideningList needs = {0};
-        if (relocation_may_mention(rules, host, field->descriptor) &&
+        if (move_may_mention(rules, host, field->descriptor) &&
             access_member(rules->access, host, field, &scratch, &needs) && needs.count < least) {
             best = field;
             least = needs.count;
@@ -149,14 +169,14 @@ static Refusal check_guard(const Rules *rules, const CallPlace *place, const Pro
     const ProgramClass *guarded = place->guard->type;
     const ProgramClass *named = program_class(rules->program, place->call->constant->text);
     if ((place->guard->exact && host->file->major_version < FIRST_VERSION_WITH_CLASS_LITERALS) ||
-        (guarded->file->minor_version == UINT16_MAX && host->file->minor_version != UINT16_MAX))
+        brings_preview(guarded, host))
         return REFUSAL_CLASS_VERSION;
     bool loads = !hierarchy_overrides_final(guarded);
     for (const ProgramClass *type = guarded; type != NULL; type = type->super)
         loads &= is_at_hand(type, host, named);
     for (uint32_t i = 0; i < guarded->superinterfaces.count; i++)
         loads &= is_at_hand(guarded->superinterfaces.items[i], host, named);
-    return loads ? relocation_check_class(rules, host, guarded->file->name) : REFUSAL_MISSING_CLASS;
+    return loads ? move_check_class(rules, host, guarded->file->name) : REFUSAL_MISSING_CLASS;
 }
 
 static Refusal plan_receiver(const Rules *rules, const CallPlace *place, SplicePlan *plan)
@@ -180,7 +200,7 @@ static Refusal plan_receiver(const Rules *rules, const CallPlace *place, SpliceP
         hierarchy_is_assignable(rules->program, call->constant->text, owner->name))
         return REFUSAL_NONE;
     plan->cast = owner->name;
-    return place->is_tentative ? REFUSAL_NONE : relocation_check_class(rules, host, owner->name);
+    return place->is_tentative ? REFUSAL_NONE : move_check_class(rules, host, owner->name);
 }
 
 /* HotSpot compiles no method that takes a lock twice, and taking it again would do nothing. */
@@ -200,8 +220,7 @@ static Refusal plan_lock(const Rules *rules, const CallPlace *place, SplicePlan 
     if (place->host->owner->major_version < FIRST_VERSION_WITH_CLASS_LITERALS)
         return REFUSAL_CLASS_VERSION;
     plan->class_lock = &rules->handles[program_owner(rules->program, callee)->id].self;
-    return relocation_check_class(rules, program_owner(rules->program, place->host),
-                                  callee->owner->name);
+    return move_check_class(rules, program_owner(rules->program, place->host), callee->owner->name);
 }
 
 static Refusal check_classes(const Rules *rules, const CallPlace *place, const Body *body)
@@ -209,10 +228,9 @@ static Refusal check_classes(const Rules *rules, const CallPlace *place, const B
     const ProgramClass *host = program_owner(rules->program, place->host);
     const ProgramClass *owner = program_owner(rules->program, body->method);
     /* A newer class may use newer instructions, and may be meant to load on newer JVMs only. */
-    if (owner->file->major_version > host->file->major_version ||
-        (owner->file->minor_version == UINT16_MAX && host->file->minor_version != UINT16_MAX))
+    if (owner->file->major_version > host->file->major_version || brings_preview(owner, host))
         return REFUSAL_CLASS_VERSION;
-    return relocation_check(rules, host, body->function, place->is_tentative);
+    return move_check(rules, host, body->function, place->is_tentative);
 }
 
 /* Such a write throws IllegalAccessError (JVMS 6.5, putfield), but would not in an initializer. */

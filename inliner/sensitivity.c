@@ -2,9 +2,9 @@
 
 #include "inliner/sensitivity_outside.h"
 #include "inliner/sensitivity_sources.h"
+#include "optimizer/classfile/bytecode.h"
 #include "optimizer/classfile/descriptor.h"
 #include "optimizer/classfile/opcodes.h"
-#include "optimizer/program/bytecode.h"
 #include "optimizer/program/hierarchy.h"
 #include "optimizer/program/resolve.h"
 #include "support/table.h"

@@ -1,7 +1,7 @@
 #include "inliner/sensitivity_outside.h"
 
 #include "inliner/sensitivity_sources.h"
-#include "optimizer/program/bytecode.h"
+#include "optimizer/classfile/bytecode.h"
 #include "optimizer/program/hierarchy.h"
 #include "optimizer/program/resolve.h"
 

@@ -1,7 +1,7 @@
 #include "inliner/sensitivity_sources.h"
 
+#include "optimizer/classfile/bytecode.h"
 #include "optimizer/classfile/opcodes.h"
-#include "optimizer/program/bytecode.h"
 #include "support/words.h"
 
 enum {

@@ -175,8 +175,8 @@ static void unlock_on_every_path(const Splice *work)
     append(work, work->exit, IR_MONITOR_EXIT, IR_VOID, work->lock);
 }
 
-CopiedCalls splice(IrFunction *function, IrValue *call, const SplicePlan *plan,
-                   Positions *positions)
+CopiedCalls splice_call(IrFunction *function, IrValue *call, const SplicePlan *plan,
+                        Positions *positions)
 {
     if (!function->has_monitors && (plan->locks || plan->body->function->has_monitors))
         ir_pin_for_monitors(function);

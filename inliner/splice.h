@@ -27,6 +27,6 @@ typedef VEC(CopiedCall) CopiedCalls;
 /* Returns the calls that were copied, in the function's arena. Leaves copies, and perhaps
  * unreachable blocks, for ir_tidy(). No other call is removed. Without `positions`, the
  * copied code has the line of the call. */
-CopiedCalls splice(IrFunction *function, IrValue *call, const SplicePlan *plan,
-                   Positions *positions);
+CopiedCalls splice_call(IrFunction *function, IrValue *call, const SplicePlan *plan,
+                        Positions *positions);
 #endif

@@ -2,11 +2,10 @@
  * code only if what it names does. So all calls on the object are inlined into a clone, the passes
  * run, and the clone is kept only if the object is gone and the rest is accessible. */
 #include "inliner/attempt.h"
-#include "inliner/relocation.h"
+#include "inliner/move.h"
 #include "optimizer/ir/calls.h"
 #include "optimizer/ir/cleanup.h"
 #include "optimizer/ir/clone.h"
-#include "optimizer/passes/nonnull.h"
 #include "optimizer/program/hierarchy.h"
 
 enum {
@@ -56,7 +55,7 @@ static bool condemn(const Attempt *attempt, IrValue *object)
 static bool takes_vanishing(const IrValue *call)
 {
     for (uint32_t i = 0; i < call->args.count; i++)
-        if (nonnull_root(ir_arg(call, i))->flags & IR_VANISHING)
+        if (ir_skip_casts(ir_arg(call, i))->flags & IR_VANISHING)
             return ir_known_call(call) == IR_CALL_UNKNOWN;
     return false;
 }
@@ -138,11 +137,10 @@ static bool try_to_remove(Attempt *attempt, IrValue *const *objects, uint32_t co
     IrFunction *function = attempt->progress.function;
     uint32_t first_new = function->value_limit;
     bool changed = false;
-    removed =
-        removed && inline_all_calls(attempt, first_new) &&
-        method_run_passes(inliner, attempt->method, function, &changed) &&
-        !has_survivors(function) &&
-        relocation_check_since(&inliner->rules, program_owner(inliner->program, attempt->method),
+    removed = removed && inline_all_calls(attempt, first_new) &&
+              method_run_passes(inliner, attempt->method, function, &changed) &&
+              !has_survivors(function) &&
+              move_check_since(&inliner->rules, program_owner(inliner->program, attempt->method),
                                function, first_new) == REFUSAL_NONE;
     if (!removed)
         attempt->progress = before;

@@ -42,7 +42,8 @@ void check_warn_if_silent(Harness *harness)
                        harness->options.original.jar);
 }
 
-bool check_matches(Harness *harness, const Run *run, Error *err)
+/* Whether the run printed what the original does, as far as is known and asked for. */
+static bool check_matches(Harness *harness, const Run *run, Error *err)
 {
     if (harness->options.check != CHECK_STDOUT)
         return true;

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <time.h>
 
-static double monotonic_seconds(void)
+double clock_monotonic_seconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -80,9 +80,9 @@ static Reading read_both(void)
     Reading best = {0};
     double narrowest = INFINITY;
     for (int i = 0; i < 16; i++) {
-        double before = monotonic_seconds();
+        double before = clock_monotonic_seconds();
         uint64_t ticks = read_counter();
-        double width = monotonic_seconds() - before;
+        double width = clock_monotonic_seconds() - before;
         if (width < narrowest) {
             narrowest = width;
             best = (Reading){ticks, before + width / 2};
@@ -109,7 +109,7 @@ double clock_seconds(void)
 {
     pthread_once(&calibrated, calibrate);
     if (tick_seconds == 0)
-        return monotonic_seconds();
+        return clock_monotonic_seconds();
     return origin.seconds + (double)(read_counter() - origin.ticks) * tick_seconds;
 }
 

@@ -2,6 +2,7 @@
 #include "runner/clock.h"
 #include "runner/harness_private.h"
 #include "support/pool.h"
+#include "support/random.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -33,8 +34,7 @@ Harness *harness_open(const HarnessOptions *options, Error *err)
     if (options->repeats == 0)
         harness->options.repeats = DEFAULT_REPEATS;
     harness->duets = ARENA_ARRAY(&arena, unsigned, harness->options.workers);
-    harness->random = gsl_rng_alloc(gsl_rng_mt19937);
-    gsl_rng_set(harness->random, options->seed ^ options->seed >> 32);
+    harness->random = random_create(options->seed);
     pthread_mutex_init(&harness->lock, NULL);
     harness->arena = arena;
     return harness;

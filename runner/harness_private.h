@@ -57,8 +57,6 @@ void round_free(Round *round);
 void check_learn(Harness *harness, const Run *run);
 /* Tells the user if there is no output to compare. Call it while no worker runs. */
 void check_warn_if_silent(Harness *harness);
-/* Whether the run printed what the original does, as far as is known and asked for. */
-bool check_matches(Harness *harness, const Run *run, Error *err);
 /* The same, but gives the original further runs in which to vary before blaming `subject`. */
 Outcome check_output(Harness *harness, const Subject *subject, const Run *run, Error *err);
 /* Runs the original alone, learns from its output, and gives the run without it. */

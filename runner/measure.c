@@ -91,10 +91,8 @@ static Outcome measure_into_series(Harness *harness, void *context, int index, i
 Outcome harness_compare(Harness *harness, const Subject *subject, Timing timing, int runs,
                         Comparison *comparison, Error *err)
 {
-    if (timing == TIMING_AUTO)
-        timing = harness->facts.timing;
     bool duet = timing == TIMING_DUET;
-    assert(runs >= 2 && (!duet || harness->facts.timing == TIMING_DUET));
+    assert(runs >= 2 && timing != TIMING_AUTO && (!duet || harness->facts.timing == TIMING_DUET));
 
     Arena arena = {0};
     int repeats = duet ? harness->options.repeats : 1;

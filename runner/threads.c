@@ -22,8 +22,8 @@ static bool belongs_to_jvm(const char *name)
     return false;
 }
 
-/* One that is only being started or ended, as a timer's is, has not had a tick of CPU time. Those
- * are the 12th and 13th of the fields after its name. */
+/* One that is only being started or ended, as a timer's is, has not had a tick of CPU time. Its
+ * user and system times are the 12th and 13th of the fields after its name. */
 static bool has_worked(const char *after_name)
 {
     for (int field = 0; field < 12 && after_name != NULL; field++)

@@ -8,7 +8,7 @@
 typedef struct ThreadSamples {
     int total;
     int waiting;  /* No thread could run. */
-    int parallel; /* Several could, not counting the JVM's compilers and collectors. */
+    int parallel; /* Several could, not counting the JVM's own or those that have not worked. */
 } ThreadSamples;
 
 /* Adds one sample, unless the process cannot be seen in /proc. */

@@ -15,13 +15,17 @@ typedef struct ArenaChunk {
     size_t size;
 } ArenaChunk;
 
+_Noreturn void memory_exhausted(void)
+{
+    fputs("inline-learn: out of memory\n", stderr);
+    _Exit(1);
+}
+
 void *memory_resize(void *memory, size_t size)
 {
     void *result = realloc(memory, size > 0 ? size : 1);
-    if (result == NULL) {
-        fputs("inline-learn: out of memory\n", stderr);
-        _Exit(1);
-    }
+    if (result == NULL)
+        memory_exhausted();
     return result;
 }
 

@@ -51,6 +51,8 @@ char *arena_printf(Arena *arena, const char *format, ...) __attribute__((format(
 void arena_destroy(Arena *arena);
 /* realloc() that never returns NULL. */
 void *memory_resize(void *memory, size_t size);
+/* Says so, and ends the program. */
+_Noreturn void memory_exhausted(void);
 
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
 #define ARENA_NEW(arena, Type) ARENA_ARRAY(arena, Type, 1)

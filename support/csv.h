@@ -49,6 +49,11 @@ bool csv_require_version(const CsvFile *file, int version, Error *err);
 int csv_column(const CsvFile *file, const char *name);
 /* The field's text; "" if the row is shorter or `column` is -1. */
 const char *csv_text(const CsvRow *row, int column);
+/* The same by the column's name. */
+static inline const char *csv_cell(const CsvFile *file, const CsvRow *row, const char *column)
+{
+    return csv_text(row, csv_column(file, column));
+}
 /* A finite decimal number. */
 bool csv_number(const CsvFile *file, const CsvRow *row, int column, double *value, Error *err);
 /* A whole number from 0 up, in digits or as a spreadsheet's 1.5E+10 or 100.0. */

@@ -1,8 +1,9 @@
-/* Short lists of names, written as one string with a space between them. */
+/* Short lists of names: one string with a space between them, or an array. */
 #ifndef SUPPORT_WORDS_H
 #define SUPPORT_WORDS_H
 #include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 
 static inline bool words_contain(const char *words, const char *word)
 {
@@ -13,6 +14,15 @@ static inline bool words_contain(const char *words, const char *word)
         if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
             return true;
     return false;
+}
+
+/* The index of `name` in any letter case, or `count`. */
+static inline size_t words_find(const char *const *names, size_t count, const char *name)
+{
+    size_t index = 0;
+    while (index < count && strcasecmp(names[index], name) != 0)
+        index++;
+    return index;
 }
 
 static inline bool word_starts_with(const char *word, const char *prefix)

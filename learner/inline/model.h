@@ -50,7 +50,7 @@ static inline bool model_is_square_term(size_t term)
 
 /* As in weights.csv: "constant", "callee_size", "callee_size^2" and so on. */
 const char *model_term_name(Arena *arena, size_t term);
-/* A prior that was set by hand from rough costs of a call, and not learned from any program. */
+/* A prior that is guessed from rough costs of a call, and not learned from any program. */
 Model model_prior(Target target);
 /* Where the paper's learner starts: zero weights. */
 Model model_paper(Target target);

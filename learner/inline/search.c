@@ -2,8 +2,8 @@
 
 #include "runner/clock.h"
 #include "support/pool.h"
+#include "support/random.h"
 
-#include <gsl/gsl_rng.h>
 #include <pthread.h>
 
 typedef struct SearchState {
@@ -29,8 +29,7 @@ static bool wants_trial(const SearchState *state)
 /* A stream for each draw, so that a resumed search does not repeat its first flips. */
 static void seed_draw(SearchState *state, uint32_t draw)
 {
-    uint64_t seed = state->search->seed;
-    gsl_rng_set(state->random, (uint32_t)(seed ^ (seed >> 32)));
+    random_restart(state->random, state->search->seed);
     gsl_rng_set(state->random, (uint32_t)(gsl_rng_get(state->random) + draw));
 }
 
@@ -92,7 +91,7 @@ bool search_run(const Search *search, ReplayBuffer *buffer, const Learner *learn
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .buffer = buffer,
                          .learner = learner,
-                         .random = gsl_rng_alloc(gsl_rng_mt19937),
+                         .random = random_create(search->seed),
                          .started = buffer->trials.count,
                          .err = err};
     for (uint32_t i = 0; i < buffer->trials.count; i++) {

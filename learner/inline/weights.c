@@ -1,5 +1,7 @@
 #include "learner/inline/weights.h"
 
+#include "support/words.h"
+
 #include <math.h>
 #include <sha2.h>
 #include <strings.h>
@@ -15,11 +17,9 @@ bool weights_read_target(const CsvFile *file, Target *target, Error *err)
     const CsvProperty *property = csv_require_property(file, "target", err);
     if (property == NULL)
         return false;
-    for (*target = 0; *target < TARGET_COUNT; ++*target) {
-        if (strcasecmp(property->value, target_names[*target]) == 0)
-            return true;
-    }
-    return csv_fail(file, property->line, err,
+    *target = (Target)words_find(target_names, TARGET_COUNT, property->value);
+    return *target < TARGET_COUNT ||
+           csv_fail(file, property->line, err,
                     "unknown target '%s'; use tiered, c1, interpreter or no-inline",
                     property->value);
 }
@@ -31,9 +31,7 @@ static bool read_properties(const CsvFile *file, Model *model, Error *err)
     const CsvProperty *scale = csv_require_property(file, "scale", err);
     if (scale == NULL)
         return false;
-    model->scale = 0;
-    while (model->scale < SCALE_COUNT && strcasecmp(scale->value, scale_names[model->scale]) != 0)
-        model->scale++;
+    model->scale = words_find(scale_names, SCALE_COUNT, scale->value);
     if (model->scale == SCALE_COUNT)
         return csv_fail(file, scale->line, err, "unknown scale '%s'; use log1p or paper",
                         scale->value);

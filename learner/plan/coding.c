@@ -58,11 +58,6 @@ Buffer coding_write_scaling(const Codings *codings)
     return writer.text;
 }
 
-static const char *cell(const CsvFile *file, const CsvRow *row, const char *column)
-{
-    return csv_text(row, csv_column(file, column));
-}
-
 static bool read_count(const CsvFile *file, const CsvRow *row, const char *column, uint64_t least,
                        uint64_t most, uint64_t *value, Error *err)
 {
@@ -76,7 +71,7 @@ static bool read_count(const CsvFile *file, const CsvRow *row, const char *colum
 
 static bool read_level(const CsvFile *file, const CsvRow *row, Level *level, Error *err)
 {
-    *level = level_named(cell(file, row, "level"));
+    *level = level_named(csv_cell(file, row, "level"));
     return *level < LEVEL_COUNT ||
            csv_fail(file, row->line, err, "the level is not cold, warm or hot");
 }
@@ -128,7 +123,7 @@ bool coding_read_labels(Arena *arena, const char *path, const Buffer *text, Codi
         Coding *coding = &codings->levels[level];
         while (coding->labels.count < label)
             VEC_PUSH(arena, coding->labels, 0);
-        if (!modifier_named(cell(&file, row, "modifier"), &coding->labels.items[label - 1]))
+        if (!modifier_named(csv_cell(&file, row, "modifier"), &coding->labels.items[label - 1]))
             return csv_fail(&file, row->line, err,
                             "the modifier has a name that is not among the bits");
     }
@@ -160,7 +155,7 @@ bool coding_read_scaling(Arena *arena, const char *path, const Buffer *text, Cod
             !read_count(&file, row, "most", least, UINT16_MAX, &most, err))
             return false;
         if (index > FEATURE_COUNT ||
-            strcasecmp(cell(&file, row, "feature"), feature_names[index - 1]) != 0)
+            strcasecmp(csv_cell(&file, row, "feature"), feature_names[index - 1]) != 0)
             return refuse_list(&file, row->line, "features", err);
         if (seen[level][index - 1])
             return csv_fail(&file, row->line, err, "this feature is listed twice");

@@ -5,7 +5,6 @@
 #include "learner/plan/probes.h"
 #include "runner/clock.h"
 #include "runner/probe/observe.h"
-#include "support/file.h"
 
 #include <stdlib.h>
 

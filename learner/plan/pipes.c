@@ -1,4 +1,5 @@
 #include "learner/plan/pipes_private.h"
+#include "runner/clock.h"
 #include "runner/interrupt.h"
 
 #include <errno.h>
@@ -38,13 +39,6 @@ void pipes_close(Pipes *pipes)
     *pipes = (Pipes){.requests = -1, .responses = -1};
 }
 
-double pipes_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static bool take_line(Pipes *pipes)
 {
     const char *end = memchr(pipes->unread, '\n', pipes->unread_size);
@@ -65,7 +59,7 @@ LineEnd pipes_read_line(Pipes *pipes, int descriptor, double deadline)
             pipes->unread_size = 0;
             return LINE_TOO_LONG;
         }
-        double left = deadline - pipes_now();
+        double left = deadline - clock_monotonic_seconds();
         if (interrupt_requested())
             return LINE_INTERRUPTED;
         if (left <= 0)

@@ -1,4 +1,5 @@
 #include "learner/plan/pipes_private.h"
+#include "runner/clock.h"
 #include "support/words.h"
 
 #include <errno.h>
@@ -23,11 +24,11 @@ static bool wait_for_turn(const Client *client, int folder, Error *err)
     if (folder < 0)
         return error_set(err, "%s; start `inline-learn plan serve MODEL --pipes %s`",
                          strerror(errno), client->folder);
-    for (double deadline = pipes_now() + client->timeout; flock(folder, LOCK_EX | LOCK_NB) != 0;
-         usleep(RETRY_MICROSECONDS)) {
+    for (double deadline = clock_monotonic_seconds() + client->timeout;
+         flock(folder, LOCK_EX | LOCK_NB) != 0; usleep(RETRY_MICROSECONDS)) {
         if (errno != EWOULDBLOCK)
             return error_set(err, "cannot lock the folder: %s", strerror(errno));
-        if (pipes_now() > deadline)
+        if (clock_monotonic_seconds() > deadline)
             return error_set(err,
                              "another client has kept it for %g s; --plan-timeout waits longer",
                              client->timeout);
@@ -69,11 +70,11 @@ static bool send_greeting(Client *client, double deadline, Error *err)
         /* What a client that was killed has left unread. */
         while (pipes->requests >= 0 &&
                read(pipes->responses, pipes->unread, sizeof pipes->unread) > 0 &&
-               pipes_now() < deadline)
+               clock_monotonic_seconds() < deadline)
             continue;
         if (pipes->requests >= 0 && pipes_write_line(pipes->requests, greeting))
             return true;
-        if (pipes_now() > deadline)
+        if (clock_monotonic_seconds() > deadline)
             return error_set(err,
                              "none has been listening for %g s; start `inline-learn plan serve "
                              "MODEL --pipes %s`",
@@ -83,9 +84,9 @@ static bool send_greeting(Client *client, double deadline, Error *err)
 
 static bool greet(Client *client, Error *err)
 {
-    double deadline = pipes_now() + client->timeout;
+    double deadline = clock_monotonic_seconds() + client->timeout;
     LineEnd end = LINE_CLOSED;
-    for (; end == LINE_CLOSED && pipes_now() < deadline;
+    for (; end == LINE_CLOSED && clock_monotonic_seconds() < deadline;
          usleep(end == LINE_CLOSED ? RETRY_MICROSECONDS : 0)) {
         if (!send_greeting(client, deadline, err))
             return false;
@@ -110,8 +111,8 @@ static bool ask(Client *client, PlanSubject *subject, Error *err)
         buffer_printf(&request, " %u", subject->features.values[f]);
     LineEnd end = LINE_CLOSED;
     if (pipes_write_line(client->pipes.requests, buffer_text(&request)))
-        end =
-            pipes_read_line(&client->pipes, client->pipes.responses, pipes_now() + client->timeout);
+        end = pipes_read_line(&client->pipes, client->pipes.responses,
+                              clock_monotonic_seconds() + client->timeout);
     buffer_free(&request);
     if (end != LINE_READ)
         return fail_to_read(client, end, err);

@@ -32,9 +32,8 @@ const char *pipes_greeting(Arena *arena);
  * of file. */
 int pipes_open(const char *folder, const char *name, int mode);
 void pipes_close(Pipes *pipes);
-/* `deadline` is in pipes_now()'s seconds, and may be infinite. */
+/* `deadline` is by clock_monotonic_seconds(), and may be infinite. */
 LineEnd pipes_read_line(Pipes *pipes, int descriptor, double deadline);
 /* Adds the line's end. Fails if nobody reads, or the pipe is full. */
 bool pipes_write_line(int descriptor, const char *line);
-double pipes_now(void);
 #endif

@@ -2,6 +2,8 @@
  * method. The window moves on by a fiftieth of its width, so a modifier retires after 50 uses. */
 #include "learner/plan/queue.h"
 
+#include "support/random.h"
+
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
@@ -48,8 +50,7 @@ ModifierQueue *queue_create(const QueueSettings *settings)
     Arena arena = {0};
     ModifierQueue *queue = ARENA_NEW(&arena, ModifierQueue);
     queue->settings = *settings;
-    queue->random = gsl_rng_alloc(gsl_rng_mt19937);
-    gsl_rng_set(queue->random, settings->seed);
+    queue->random = random_create(settings->seed);
     queue->turn = ARENA_ARRAY(&arena, Modifier, settings->methods);
     queue->places = ARENA_ARRAY(&arena, uint32_t, settings->methods);
     for (uint32_t i = 0; i < settings->methods; i++)

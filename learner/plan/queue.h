@@ -1,7 +1,7 @@
 /* The search for plans: which modifier each method tries in each run. */
 #ifndef LEARNER_PLAN_QUEUE_H
 #define LEARNER_PLAN_QUEUE_H
-#include "learner/plan/modifier.h"
+#include "learner/modifier.h"
 
 enum {
     QUEUE_MOST_USES = 50,

@@ -1,5 +1,7 @@
 #include "learner/plan/rank.h"
 
+#include "support/random.h"
+
 #include <gsl/gsl_randist.h>
 #include <math.h>
 #include <stdlib.h>
@@ -218,8 +220,7 @@ Ranking rank_records(Arena *arena, const ReplayBuffer *const *buffers, size_t co
 
 void rank_shuffle(Ranking *ranking, uint64_t seed)
 {
-    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
-    gsl_rng_set(random, seed);
+    gsl_rng *random = random_create(seed);
     for (Level level = 0; level < LEVEL_COUNT; level++) {
         Instance *instances = ranking->levels[level].instances.items;
         for (uint32_t left = ranking->levels[level].instances.count; left > 1; left--) {

@@ -2,7 +2,7 @@
 #ifndef LEARNER_PLAN_SUBJECTS_H
 #define LEARNER_PLAN_SUBJECTS_H
 #include "callsite-attrs/features.h"
-#include "learner/plan/modifier.h"
+#include "learner/modifier.h"
 #include "learner/profile/profile.h"
 
 typedef struct PlanSubject {

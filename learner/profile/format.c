@@ -3,6 +3,7 @@
 #include "learner/profile/profile.h"
 #include "support/csv.h"
 #include "support/table.h"
+#include "support/words.h"
 
 #include <math.h>
 #include <strings.h>
@@ -133,8 +134,7 @@ static bool parse_row(Reader *reader, const CsvRow *fields, Row *row, Error *err
                  .line = fields->line,
                  .is_benchmark =
                      benchmark_rows_include(file, id) || benchmark_rows_include(file, receiver)};
-    while (row->kind < ROW_KIND_COUNT && strcasecmp(kind, kind_names[row->kind]) != 0)
-        row->kind++;
+    row->kind = words_find(kind_names, ROW_KIND_COUNT, kind);
     if (row->kind == ROW_KIND_COUNT)
         return csv_fail(file, fields->line, err,
                         "the kind '%s' is not method, loops, unmeasured, site, receiver, own-time, "

@@ -4,7 +4,7 @@
 #define LEARNER_REPLAY_BUFFER_H
 #include "callsite-attrs/features.h"
 #include "callsite-attrs/sites.h"
-#include "learner/plan/modifier.h"
+#include "learner/modifier.h"
 #include "support/bitset.h"
 
 typedef struct ReplaySite {
@@ -56,9 +56,10 @@ typedef struct PlanRun {
     VEC(PlanRecord) records;
 } PlanRun;
 
+typedef VEC(const Trial *) TrialList;
+
 /* Empty when zeroed; everything lives in `arena`. A trial never changes or moves once added, and
  * neither do the first `count` pointers of a copy of `trials`. */
-typedef VEC(const Trial *) TrialList;
 typedef struct ReplayBuffer {
     Arena arena;
     VEC(ReplaySite) sites; /* Hottest first; complete before the first trial. */

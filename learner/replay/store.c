@@ -178,7 +178,7 @@ bool store_load(Store *store, ReplayBuffer *buffer, StoreFacts *facts, TimeSpent
 
 bool store_read_folder(const char *folder, ReplayBuffer *buffer, StoreFacts *facts, Error *err)
 {
-    const char *path = arena_printf(&buffer->arena, "%s/experience.db", folder);
+    const char *path = arena_printf(&buffer->arena, "%s/" STORE_NAME, folder);
     struct stat status;
     if (stat(path, &status) != 0 || status.st_size == 0)
         return error_set(err,

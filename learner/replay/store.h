@@ -3,6 +3,9 @@
 #define LEARNER_REPLAY_STORE_H
 #include "learner/replay/buffer.h"
 
+/* In the folder of a training or a collection. */
+#define STORE_NAME "experience.db"
+
 /* A store with plans must have these, as modifier_bit_list() and features_list() give them. */
 #define STORE_BITS_FACT "list of plan bits"
 #define STORE_FEATURES_FACT "list of features"

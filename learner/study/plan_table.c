@@ -1,6 +1,7 @@
 #include "learner/study/plan_table.h"
 
 #include "support/csv.h"
+#include "support/words.h"
 
 #include <math.h>
 #include <strings.h>
@@ -81,14 +82,6 @@ bool plan_table_save(const char *path, const PlanTable *table, Error *err)
     return csv_save(&writer, path, err);
 }
 
-static size_t find_name(const char *const *names, size_t count, const char *name)
-{
-    size_t index = 0;
-    while (index < count && strcasecmp(names[index], name) != 0)
-        index++;
-    return index;
-}
-
 static PlanRow *row_of(Arena *arena, PlanTable *table, const char *program)
 {
     for (uint32_t i = 0; i < table->count; i++)
@@ -102,9 +95,9 @@ static bool read_cell(Arena *arena, const CsvFile *file, const CsvRow *row, Plan
                       Error *err)
 {
     size_t measure =
-        find_name(plan_measure_names, MEASURE_COUNT, csv_text(row, csv_column(file, "measure")));
-    size_t strategy = find_name(plan_strategy_names, PLANS_STRATEGY_COUNT,
-                                csv_text(row, csv_column(file, "strategy")));
+        words_find(plan_measure_names, MEASURE_COUNT, csv_text(row, csv_column(file, "measure")));
+    size_t strategy = words_find(plan_strategy_names, PLANS_STRATEGY_COUNT,
+                                 csv_text(row, csv_column(file, "strategy")));
     if (measure == MEASURE_COUNT || strategy == PLANS_STRATEGY_COUNT)
         return csv_fail(file, row->line, err, "a study has no such measure or strategy");
     PlanCell *cell =

@@ -6,11 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *cell(const CsvFile *file, const CsvRow *row, const char *column)
-{
-    return csv_text(row, csv_column(file, column));
-}
-
 static const char *locate(Arena *arena, const CsvFile *file, const char *path, size_t length)
 {
     const char *slash = strrchr(file->path, '/');
@@ -34,23 +29,23 @@ static bool read_words(Arena *arena, const CsvFile *file, const CsvRow *row, con
                        ShellWords *words, Error *err)
 {
     Error cause;
-    return shell_split(arena, cell(file, row, column), words, &cause) ||
+    return shell_split(arena, csv_cell(file, row, column), words, &cause) ||
            csv_fail(file, row->line, err, "%s: %s", column, cause.message);
 }
 
 static bool read_program(Arena *arena, const CsvFile *file, const CsvRow *row,
                          SuiteProgram *program, Error *err)
 {
-    const char *name = cell(file, row, "name");
-    const char *jar = cell(file, row, "jar");
-    const char *main_class = cell(file, row, "main");
+    const char *name = csv_cell(file, row, "name");
+    const char *jar = csv_cell(file, row, "jar");
+    const char *main_class = csv_cell(file, row, "main");
     if (*name == '\0' || *jar == '\0')
         return csv_fail(file, row->line, err, "a program needs a name and a jar");
     *program = (SuiteProgram){
         .name = name,
         .jar = locate(arena, file, jar, strlen(jar)),
         .main_class = *main_class != '\0' ? main_class : NULL,
-        .class_path = locate_class_path(arena, file, cell(file, row, "cp")),
+        .class_path = locate_class_path(arena, file, csv_cell(file, row, "cp")),
     };
     if (!read_words(arena, file, row, "args", &program->args, err) ||
         !read_words(arena, file, row, "eval_args", &program->eval_args, err))
@@ -85,7 +80,7 @@ bool suite_load(Arena *arena, const char *path, Suite *suite, Error *err)
         if (!read_program(arena, &file, row, &program, err))
             return false;
         for (uint32_t k = 0; k < i; k++) {
-            if (strcasecmp(suite->items[k].name, cell(&file, row, "name")) == 0)
+            if (strcasecmp(suite->items[k].name, csv_cell(&file, row, "name")) == 0)
                 return csv_fail(&file, row->line, err, "the name %s is already on line %u",
                                 program.name, file.rows.items[k].line);
         }

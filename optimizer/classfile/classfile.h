@@ -22,16 +22,12 @@ enum { /* JVMS 4.1, 4.5, 4.6 */
     ACC_SUPER = 0x0020,
     ACC_SYNCHRONIZED = 0x0020,
     ACC_VOLATILE = 0x0040,
-    ACC_BRIDGE = 0x0040,
-    ACC_TRANSIENT = 0x0080,
     ACC_VARARGS = 0x0080,
     ACC_NATIVE = 0x0100,
     ACC_INTERFACE = 0x0200,
     ACC_ABSTRACT = 0x0400,
     ACC_STRICT = 0x0800,
-    ACC_SYNTHETIC = 0x1000,
     ACC_ANNOTATION = 0x2000,
-    ACC_ENUM = 0x4000,
     ACC_MODULE = 0x8000,
 };
 
@@ -141,4 +137,9 @@ typedef VEC(Symbol) SymbolList;
  * false if they are malformed, which the JVM tolerates. */
 bool classfile_annotations(Arena *arena, const ClassFile *file, const ClassAttribute *attributes,
                            size_t count, SymbolList *out);
+
+static inline bool classfile_is_member_reference(const Constant *constant)
+{
+    return constant->tag >= CONSTANT_FIELDREF && constant->tag <= CONSTANT_INTERFACE_METHODREF;
+}
 #endif

@@ -79,5 +79,5 @@ Symbol descriptor_array_of(Symbol name)
 
 Symbol descriptor_innermost_class(Symbol name)
 {
-    return *name == '[' ? descriptor_class(name + strspn(name, "[")) : name;
+    return name != NULL && *name == '[' ? descriptor_class(name + strspn(name, "[")) : name;
 }

@@ -20,6 +20,7 @@ unsigned descriptor_parameter_count(const char *method);
 Symbol descriptor_class(const char *type);
 /* The class name of an array of `name`, which is a class or an array. */
 Symbol descriptor_array_of(Symbol name);
-/* The class in `name` once all array dimensions are dropped, or NULL for a primitive array. */
+/* The class in `name` once all array dimensions are dropped, or NULL for a primitive array or NULL.
+ */
 Symbol descriptor_innermost_class(Symbol name);
 #endif

@@ -2,21 +2,18 @@
 
 #include "optimizer/ir/cfg.h"
 
-bool ir_remove_unreachable(IrFunction *function)
+void ir_remove_unreachable(IrFunction *function)
 {
     Arena scratch = {0};
     IrOrder order = ir_order(&scratch, function);
-    bool changed = false;
     IR_EACH_BLOCK (block, function) {
         if (order.position[block->id] != UINT32_MAX)
             continue;
         while (block->succs.count > 0)
             ir_remove_edge(block, block->succs.count - 1);
         ir_block_remove(function, block);
-        changed = true;
     }
     arena_destroy(&scratch);
-    return changed;
 }
 
 /* The one value besides itself that a phi merges, or NULL. */
@@ -76,11 +73,10 @@ static bool sweep_copies(IrFunction *function)
     return changed;
 }
 
-bool ir_remove_copies(IrFunction *function)
+void ir_tidy(IrFunction *function)
 {
-    bool changed = false;
+    ir_remove_unreachable(function);
     while (sweep_copies(function)) {
-        changed = true;
         /* A divisor may have turned out to be a constant. */
         bool dropped = false;
         IR_EACH_BLOCK (block, function) {
@@ -92,11 +88,4 @@ bool ir_remove_copies(IrFunction *function)
             break;
         ir_remove_unreachable(function);
     }
-    return changed;
-}
-
-void ir_tidy(IrFunction *function)
-{
-    ir_remove_unreachable(function);
-    ir_remove_copies(function);
 }

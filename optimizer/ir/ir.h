@@ -50,7 +50,7 @@ typedef enum IrFlag {
     IR_EXACT = 16,
     /* The call that runs where its guards fail. */
     IR_FALLBACK = 32,
-    /* A call that never ran in the profile. */
+    /* A call that ran in hardly any call of its method. */
     IR_COLD = 64,
     /* A `new` whose constructor is being inlined. It does not initialize its class, and the
      * function cannot be lowered unless the passes remove it. */
@@ -85,7 +85,7 @@ typedef struct IrValue {
         int64_t bits; /* An int is sign-extended; a float or a double is its raw bits, a float's
                          zero-extended. */
         const Constant *constant;
-        const IrCases *cases; /* Shared between clones: replace it, and never alter it. */
+        const IrCases *cases;
     };
 } IrValue;
 
@@ -158,8 +158,12 @@ void ir_remove(IrValue *value);
  * value could throw. */
 void ir_make_copy(IrFunction *function, IrValue *value, IrValue *source);
 void ir_make_constant(IrValue *value, int64_t bits, Symbol string);
+typedef VEC(IrValue *) ValueList;
+
 /* The value behind any chain of copies. */
 IrValue *ir_skip_copies(IrValue *value);
+/* The reference behind any casts, which is null exactly when `value` is. */
+IrValue *ir_skip_casts(IrValue *value);
 /* The operation's effects, less what its operands rule out (a division by a non-zero constant,
  * or of floats, cannot throw), plus IR_THROWS for a pinned value. */
 unsigned ir_effects(const IrValue *value);

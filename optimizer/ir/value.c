@@ -126,6 +126,14 @@ void ir_make_constant(IrValue *value, int64_t bits, Symbol string)
     value->name = string;
 }
 
+IrValue *ir_skip_casts(IrValue *value)
+{
+    const int longest_chain = 64; /* So that a chain of casts cannot take quadratic time. */
+    for (int i = 0; i < longest_chain && value->op == IR_CHECK_CAST; i++)
+        value = ir_arg(value, 0);
+    return value;
+}
+
 IrValue *ir_skip_copies(IrValue *value)
 {
     IrValue *source = value;

@@ -1,6 +1,7 @@
 #include "optimizer/jar/nested.h"
 
 #include "optimizer/jar/layout.h"
+#include "support/words.h"
 
 #include <string.h>
 #include <strings.h>
@@ -8,7 +9,7 @@
 static bool is_file_in(const JarEntry *entry, const char *folder, const char *extension)
 {
     const char *dot = strrchr(entry->name, '.');
-    return strncmp(entry->name, folder, strlen(folder)) == 0 && dot != NULL &&
+    return word_starts_with(entry->name, folder) && dot != NULL &&
            strcasecmp(dot, extension) == 0 && !entry->shadowed;
 }
 

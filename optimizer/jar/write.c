@@ -2,7 +2,6 @@
 #include "optimizer/jar/layout.h"
 
 #include <libdeflate.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,10 +12,8 @@ enum {
 static void deflate(const uint8_t *data, size_t size, Buffer *out)
 {
     struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
-    if (deflater == NULL) { /* As in an arena, running out of memory ends the program. */
-        fputs("inline-learn: out of memory\n", stderr);
-        _Exit(1);
-    }
+    if (deflater == NULL)
+        memory_exhausted();
     size_t room = libdeflate_deflate_compress_bound(deflater, size);
     uint8_t *stored = buffer_extend(out, room);
     out->size = libdeflate_deflate_compress(deflater, data, size, stored, room);
@@ -54,7 +51,7 @@ static const JarContent *replacement(const Jar *jar, const JarContent *contents,
     return content != NULL && content->stored.data != NULL ? content : NULL;
 }
 
-static void splice(const Jar *jar, const JarContent *contents, Buffer *out)
+static void copy_with_contents(const Jar *jar, const JarContent *contents, Buffer *out)
 {
     size_t copied = 0;
     for (size_t i = 0; i < jar->entry_count; i++) {
@@ -92,7 +89,7 @@ static void correct_numbers(const Jar *jar, const JarContent *contents, uint8_t 
 bool jar_write(const Jar *jar, const JarContent *contents, Buffer *out, Error *err)
 {
     size_t start = out->size;
-    splice(jar, contents, out);
+    copy_with_contents(jar, contents, out);
     size_t size = out->size - start;
     /* Below this limit every number fits the field that the input gave it. */
     if (size > JAR_MAX_FILE_MIB * MIB) {

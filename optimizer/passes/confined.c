@@ -13,7 +13,7 @@ bool confined_is_candidate(const IrValue *value)
 /* An object may be kept in a field only so that it is finalized after its holder (JLS 12.6.1). */
 static bool is_guardian(const Program *program, IrValue *stored)
 {
-    stored = nonnull_root(stored);
+    stored = ir_skip_casts(stored);
     return stored->op == IR_NEW && hierarchy_has_finalizer(program_class(program, stored->name));
 }
 

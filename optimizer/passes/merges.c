@@ -4,7 +4,7 @@
 #include "optimizer/classfile/descriptor.h"
 #include "optimizer/ir/fork.h"
 #include "optimizer/passes/confined.h"
-#include "optimizer/passes/nonnull.h"
+#include "optimizer/passes/pass.h"
 
 enum {
     MAX_PHIS = 32

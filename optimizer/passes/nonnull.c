@@ -2,13 +2,6 @@
 
 #include "optimizer/ir/calls.h"
 
-IrValue *nonnull_root(IrValue *value)
-{
-    for (int i = 0; i < PASS_LOOKAHEAD && value->op == IR_CHECK_CAST; i++)
-        value = ir_arg(value, 0);
-    return value;
-}
-
 IrValue *nonnull_tested(const IrValue *value)
 {
     for (uint32_t i = 0; value->op == IR_IF && i < 2; i++) {
@@ -36,7 +29,7 @@ static bool is_never_null(const IrFunction *function, const IrValue *value)
 
 static bool is_known(const FactWalk *walk, IrValue *value, const IrBlock *block)
 {
-    const IrValue *root = nonnull_root(value);
+    const IrValue *root = ir_skip_casts(value);
     return is_never_null(walk->context->function, root) ||
            facts_find(walk, TABLE_KEY(root, 0), block) != NULL;
 }
@@ -81,7 +74,7 @@ static void learn(FactWalk *walk, IrValue *value, uint32_t successor)
     else if (value->op == IR_PHI && value->type == IR_REF && merges_only_objects(walk, value))
         object = value;
     if (object != NULL && !is_never_null(walk->context->function, object))
-        facts_add(walk, TABLE_KEY(nonnull_root(object), 0), value);
+        facts_add(walk, TABLE_KEY(ir_skip_casts(object), 0), value);
 }
 
 const NonNull *nonnull_study(PassContext *context)

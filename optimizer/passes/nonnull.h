@@ -3,8 +3,6 @@
 #define OPTIMIZER_PASSES_NONNULL_H
 #include "optimizer/passes/facts.h"
 
-/* The reference behind any casts, which is null exactly when `value` is. */
-IrValue *nonnull_root(IrValue *value);
 /* What `value` compares with null, if it is such an `if`; else NULL. */
 IrValue *nonnull_tested(const IrValue *value);
 

@@ -30,11 +30,11 @@ static bool fails_on_null(const Program *program, const IrValue *value)
 /* Whether, for a null operand, the code after `check` throws the same before it does anything. */
 static bool is_repeated(const Program *program, const IrValue *check)
 {
-    const IrValue *root = nonnull_root(ir_arg(check, 0));
+    const IrValue *root = ir_skip_casts(ir_arg(check, 0));
     int budget = PASS_LOOKAHEAD;
     for (IrValue *value = pass_next_effect(check, &budget); value != NULL;
          value = pass_next_effect(value, &budget)) {
-        bool on_root = value->args.count > 0 && nonnull_root(ir_arg(value, 0)) == root;
+        bool on_root = value->args.count > 0 && ir_skip_casts(ir_arg(value, 0)) == root;
         if (on_root && value->op == IR_CHECK_CAST)
             continue;
         if (!pass_same_handlers(check->block, value->block))

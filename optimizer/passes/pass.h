@@ -42,8 +42,6 @@ PassResult pass_intrinsics(PassContext *context);
 PassResult pass_cold(PassContext *context);
 PassResult pass_rotate(PassContext *context);
 
-typedef VEC(IrValue *) ValueList;
-
 /* Computed on first use, which must come before the pass edits any edge. */
 const IrDominators *pass_dominators(PassContext *context);
 /* All values with this operation, in layout order. */

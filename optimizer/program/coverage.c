@@ -25,7 +25,7 @@ bool coverage_has_probes(const ClassFile *file)
 {
     for (uint32_t i = 1; i < file->constant_count; i++) {
         const Constant *constant = &file->constants[i];
-        if (constant->tag < CONSTANT_FIELDREF || constant->tag > CONSTANT_INTERFACE_METHODREF)
+        if (!classfile_is_member_reference(constant))
             continue;
         for (size_t j = 0; j < COUNT_OF(probes); j++)
             if (word_starts_with(constant->text, probes[j].owner) &&

@@ -92,23 +92,14 @@ Symbol hierarchy_merge(const Program *program, Symbol first, Symbol second)
     return merged;
 }
 
-static bool loads_on(const Program *program, Symbol name, uint16_t version)
+bool hierarchy_loads_with(const Program *program, Symbol name, const ProgramClass *user)
 {
-    Symbol innermost = is_array(name) ? descriptor_innermost_class(name) : name;
+    uint16_t version = user != NULL ? user->first_version : RELEASES_OLDEST_VERSION;
+    Symbol innermost = descriptor_innermost_class(name);
     if (innermost == NULL)
         return true;
     const ProgramClass *type = program_class(program, innermost);
     return type != NULL && type->self_contained && type->first_version <= version;
-}
-
-bool hierarchy_is_self_contained(const Program *program, Symbol name)
-{
-    return loads_on(program, name, RELEASES_OLDEST_VERSION);
-}
-
-bool hierarchy_loads_with(const Program *program, Symbol name, const ProgramClass *user)
-{
-    return loads_on(program, name, user != NULL ? user->first_version : RELEASES_OLDEST_VERSION);
 }
 
 /* Superinterfaces of the host are not taken as initialized: a superclass's initializer may call

@@ -10,9 +10,8 @@ bool hierarchy_is_assignable(const Program *program, Symbol from, Symbol to);
 /* The type that the verifier gives a merge of two class or array names: their nearest common
  * superclass, with interfaces counting as Object. NULL if that depends on a missing class. */
 Symbol hierarchy_merge(const Program *program, Symbol first, Symbol second);
-/* Whether `name`, a class or array, needs nothing beyond the input and Java 8's java.base. */
-bool hierarchy_is_self_contained(const Program *program, Symbol name);
-/* The same with the java.base of the oldest JVM that can load `user`, which may be NULL. */
+/* Whether `name`, a class or array, needs nothing beyond the input and the java.base of the
+ * oldest JVM that can load `user`; Java 8's if that is NULL. */
 bool hierarchy_loads_with(const Program *program, Symbol name, const ProgramClass *user);
 /* Whether initializing `target` could run a static initializer, wait for one or fail (JVMS 5.5),
  * in a method of `host`, which may be NULL. An interface's instance method can run before its

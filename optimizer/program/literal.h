@@ -1,7 +1,7 @@
 /* What code does with a Class object. */
 #ifndef OPTIMIZER_PROGRAM_LITERAL_H
 #define OPTIMIZER_PROGRAM_LITERAL_H
-#include "optimizer/program/bytecode.h"
+#include "optimizer/classfile/bytecode.h"
 
 typedef enum LiteralUse {
     LITERAL_HARMLESS,  /* Compared, locked, or given to code that ignores modifiers. */

@@ -1,5 +1,6 @@
 #include "optimizer/program/loader.h"
 
+#include "optimizer/classfile/opcodes.h"
 #include "support/words.h"
 
 #include <stdlib.h>
@@ -98,8 +99,7 @@ static bool permits(const ClassFile *super, Symbol name)
     const ClassAttribute *permitted =
         classfile_attribute(super->attributes, super->attribute_count, "PermittedSubclasses");
     for (uint32_t at = 2; permitted != NULL && at + 2 <= permitted->length; at += 2) {
-        const Constant *listed =
-            classfile_constant(super, (uint32_t)permitted->info[at] << 8 | permitted->info[at + 1]);
+        const Constant *listed = classfile_constant(super, opcode_u2(permitted->info + at));
         if (listed != NULL && listed->text == name)
             return true;
     }

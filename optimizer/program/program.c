@@ -11,6 +11,7 @@
 #include "optimizer/program/screen.h"
 #include "support/file.h"
 #include "support/pool.h"
+#include "support/words.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -67,7 +68,7 @@ static void list_entries(Input *input, uint32_t jar_index, const char *root)
     const Jar *jar = input->program->jars[jar_index];
     for (uint32_t i = 0; i < jar->entry_count; i++) {
         const char *path = jar->entries[i].name;
-        bool outside = strncmp(path, root, strlen(root)) != 0;
+        bool outside = !word_starts_with(path, root);
         Symbol name = libraries_class_name(outside ? path : path + strlen(root));
         if (name != NULL && !jar->entries[i].shadowed)
             VEC_PUSH(input->arena, input->entries,
@@ -143,7 +144,7 @@ static void parse_entry(void *context, size_t index, int worker)
 
 static bool is_version(const InputEntry *entry)
 {
-    return strncmp(entry->stored_name, VERSIONS_FOLDER, strlen(VERSIONS_FOLDER)) == 0;
+    return word_starts_with(entry->stored_name, VERSIONS_FOLDER);
 }
 
 static void count_entry(Tally *tally, const InputEntry *entry)
@@ -339,8 +340,7 @@ static void find_missing(Program *program)
         const ClassFile *file = program->classes[i]->file;
         for (uint32_t j = 1; j < file->constant_count; j++) {
             Symbol name = file->constants[j].tag == CONSTANT_CLASS ? file->constants[j].text : NULL;
-            if (name != NULL && name[0] == '[')
-                name = descriptor_innermost_class(name);
+            name = descriptor_innermost_class(name);
             if (name == NULL || program_class(program, name) != NULL ||
                 table_get(&seen, TABLE_KEY(name, 0)) != NULL)
                 continue;

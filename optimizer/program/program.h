@@ -51,8 +51,8 @@ typedef struct ProgramOptions {
 
 typedef struct Program {
     Jar **jars;
-    Lineup lineup; /* Of a single jar, without what its manifest names. */
     size_t jar_count;
+    Lineup lineup; /* Follows manifests only if there are several jars. */
     /* The classes that the JVM would load from the input, in jar and entry order. */
     const ProgramClass **classes;
     size_t class_count;

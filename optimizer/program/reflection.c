@@ -49,8 +49,7 @@ static void mark_text(Reflection *reflection, const char *text, size_t length, u
 /* `name` is a class, an array or NULL. */
 static void mark_class(Reflection *reflection, Symbol name, unsigned uses)
 {
-    if (name != NULL && name[0] == '[')
-        name = descriptor_innermost_class(name);
+    name = descriptor_innermost_class(name);
     if (name != NULL)
         mark_text(reflection, name, strlen(name), uses);
 }

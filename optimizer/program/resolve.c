@@ -168,7 +168,7 @@ static const ClassMember *look_up(const Program *program, const Constant *refere
 
 const ClassMember *resolve_member(const Program *program, const Constant *reference)
 {
-    if (reference->tag < CONSTANT_FIELDREF || reference->tag > CONSTANT_INTERFACE_METHODREF)
+    if (!classfile_is_member_reference(reference))
         return NULL;
     /* A field's descriptor is never a method's, so the two can share a cache. */
     Cache *cache = reference->tag == CONSTANT_INTERFACE_METHODREF

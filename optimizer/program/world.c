@@ -5,6 +5,7 @@
 #include "optimizer/program/reflection.h"
 #include "optimizer/program/resolve.h"
 #include "support/pool.h"
+#include "support/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +43,7 @@ static void add_library_class(World *world, Symbol path, Table *seen)
     if (table_get(seen, TABLE_KEY(path, 0)) != NULL)
         return;
     table_put(arena, seen, TABLE_KEY(path, 0), path);
-    if (strncmp(path, VERSIONS_FOLDER, strlen(VERSIONS_FOLDER)) != 0) {
+    if (!word_starts_with(path, VERSIONS_FOLDER)) {
         const ProgramClass *type = program_class(world->program, path);
         if (type != NULL && type->origin == ORIGIN_LIBRARY)
             VEC_PUSH(arena, world->classes, type);

@@ -74,6 +74,14 @@ test_sites_overwrites_no_jar() {
     assert_same_file "$CALLS" fast.jar
 }
 
+test_sites_never_replaces_a_file_that_it_reads() {
+    training_folder trained
+    cp trained/profile.csv before.csv
+    assert_fails 2 'would replace' inline-learn sites "$CALLS" --from trained -o trained/profile.csv
+    assert_fails 2 'would replace' inline-learn sites "$CALLS" --profile before.csv -o before.csv
+    assert_same_file before.csv trained/profile.csv
+}
+
 test_only_from_implies_the_whole_program() {
     training_folder trained
     run inline-learn apply "$CALLS" -o out.jar --decisions "$DECISIONS" --json

@@ -125,3 +125,47 @@ JAVA
         assert_equal 'no no' "$(java -cp out.jar Main | xargs)" "the output of '$mode'"
     done
 }
+
+test_a_class_that_became_hidden_stays_out_of_reach() {
+    mkdir a b
+    cat >a/Main.java <<'JAVA'
+package a;
+
+public class Main {
+    static int twice(int n) { return 2 * n; }
+
+    public static void main(String[] args) {
+        try { System.out.println(b.User.array(twice(1)).length); } catch (IllegalAccessError e) { System.out.println("no"); }
+        try { System.out.println(b.User.literal()); } catch (IllegalAccessError e) { System.out.println("no"); }
+        try { System.out.println(b.User.isArray(args)); } catch (IllegalAccessError e) { System.out.println("no"); }
+        try { System.out.println(b.User.inherited(new Hidden())); } catch (IllegalAccessError e) { System.out.println("no"); }
+        try { System.out.println(b.User.caught(new Hidden())); } catch (IllegalAccessError e) { System.out.println("no"); }
+    }
+}
+JAVA
+    cat >b/User.java <<'JAVA'
+package b;
+
+public class User {
+    public static Object[] array(int n) { return new a.Hidden[n]; }
+
+    public static Object literal() { return a.Hidden.class; }
+
+    public static boolean isArray(Object any) { return any instanceof a.Hidden[]; }
+
+    public static String inherited(a.Hidden hidden) { return hidden.getMessage(); }
+
+    public static int caught(Error error) { try { throw error; } catch (a.Hidden hidden) { return 1; } }
+}
+JAVA
+    local mode
+    echo 'package a; public class Hidden extends Error {}' >a/Hidden.java
+    compile in a/*.java b/User.java
+    echo 'package a; class Hidden extends Error {}' >a/Hidden.java
+    compile in a/Hidden.java
+    pack in in.jar
+    for mode in '' --whole-program; do
+        inline_all in.jar out.jar ${mode:+"$mode"}
+        assert_equal 'no no no no no' "$(java -cp out.jar a.Main | xargs)" "the output of '$mode'"
+    done
+}

@@ -71,6 +71,25 @@ test_collecting_resumes_and_probes_and_leaves_out_failed_runs() {
     assert_json two.json ".hot.merged.instances == 2 * $(jq .hot.merged.instances one.json) and .hot.merged.vectors == $(jq .hot.merged.vectors one.json)"
 }
 
+test_a_training_takes_over_the_folder_of_a_collection_with_no_run() {
+    restore_sample
+    sqlite3 out/experience.db 'DELETE FROM plan_records; DELETE FROM plan_runs'
+    inline-learn train "$FIXTURES/calls.jar" -o out --trials 2 --repeats 1 --confirm-runs 2
+    run inline-learn fit out -o weights.csv
+    assert_status 0
+}
+
+test_a_folder_given_twice_is_bad_usage() {
+    restore_sample
+    assert_fails 2 'given twice' inline-learn plan train out ./out -o model
+}
+
+test_bisect_says_that_it_leaves_out_the_flags_of_plans() {
+    run inline-learn bisect "$FIXTURES/workload.jar" --plans builtin
+    assert_status 0
+    assert_contains stderr "without the plans' flags for the JIT"
+}
+
 restore_sample() {
     mkdir out
     sqlite3 out/experience.db <"$ROOT/tests/formats/plans-v1.sql"

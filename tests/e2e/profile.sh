@@ -22,6 +22,12 @@ assert_count() {
     assert_equal "$1" "${count:-0}" "$2 $3 ${4-}"
 }
 
+test_stdout_gets_the_table_alone() {
+    profile "$COUNTS"
+    inline-learn profile --no-samples -o /dev/stdout --json "$COUNTS" | cat >piped.csv
+    assert_equal "$(tail -n 1 profile.csv)" "$(tail -n 1 piped.csv)"
+}
+
 test_counts_are_exact_on_each_jdk() {
     local jdk callee site
     for jdk in $(jdks); do

@@ -1,4 +1,5 @@
 /* Cutting bytecode into blocks, and joining them. */
+#include "optimizer/classfile/jumps.h"
 #include "optimizer/classfile/opcodes.h"
 #include "optimizer/ir/lift/lifter.h"
 
@@ -20,49 +21,6 @@ typedef struct Graph {
     /* For each run of HANDLERS_PER_GROUP in the table, the offsets that any of them covers. */
     CodeHandler *groups;
 } Graph;
-
-/* The jumps of one instruction. Jump 0 of a switch is its default. */
-typedef struct Jumps {
-    uint32_t count;
-    const uint8_t *table; /* A switch's operands. */
-    bool falls_through;
-} Jumps;
-
-static Jumps jumps_of(const uint8_t *code, uint32_t pc)
-{
-    const uint8_t *table = code + ((pc + 4) & ~3U);
-    uint8_t opcode = code[pc];
-    if (opcode == OP_TABLESWITCH) {
-        uint32_t span = (uint32_t)opcode_s4(table + 8) - (uint32_t)opcode_s4(table + 4);
-        return (Jumps){.count = span + 2, .table = table};
-    }
-    if (opcode == OP_LOOKUPSWITCH)
-        return (Jumps){.count = (uint32_t)opcode_s4(table + 4) + 1, .table = table};
-    if (opcode == OP_GOTO || opcode == OP_GOTO_W)
-        return (Jumps){.count = 1};
-    if ((opcode >= OP_IFEQ && opcode <= OP_IF_ACMPNE) || opcode == OP_IFNULL ||
-        opcode == OP_IFNONNULL)
-        return (Jumps){.count = 1, .falls_through = true};
-    bool leaves = (opcode >= OP_IRETURN && opcode <= OP_RETURN) || opcode == OP_ATHROW;
-    return (Jumps){.falls_through = !leaves};
-}
-
-static int64_t jump_target(const uint8_t *code, uint32_t pc, const Jumps *jumps, size_t index)
-{
-    if (code[pc] == OP_GOTO_W)
-        return (int64_t)pc + opcode_s4(code + pc + 1);
-    if (jumps->table == NULL)
-        return (int64_t)pc + (int16_t)opcode_u2(code + pc + 1);
-    size_t offset = code[pc] == OP_TABLESWITCH ? 8 + 4 * index : 4 + 8 * index;
-    return (int64_t)pc + opcode_s4(jumps->table + (index == 0 ? 0 : offset));
-}
-
-static int32_t case_key(uint8_t opcode, const Jumps *jumps, size_t index)
-{
-    if (opcode == OP_TABLESWITCH)
-        return (int32_t)(opcode_s4(jumps->table + 4) + (int64_t)index - 1);
-    return opcode_s4(jumps->table + 8 * index);
-}
 
 static bool can_throw(const Lifter *lifter, const uint8_t *at)
 {
@@ -127,7 +85,7 @@ static bool mark_blocks(Graph *graph)
             continue;
         Jumps jumps = jumps_of(code->bytes, pc);
         for (uint32_t i = 0; i < jumps.count; i++) {
-            if (!mark_target(graph, jump_target(code->bytes, pc, &jumps, i), STARTS_BLOCK))
+            if (!mark_target(graph, jumps_target(code->bytes, pc, &jumps, i), STARTS_BLOCK))
                 return false;
         }
         if (covering > 0 && can_throw(lifter, code->bytes + pc))
@@ -191,12 +149,12 @@ static bool join_switch(Graph *graph, IrBlock *block, uint32_t pc, const Jumps *
     IrCases *cases =
         arena_alloc(lifter->function->arena, sizeof(IrCases) + sizeof(IrCase) * jumps->count);
     for (uint32_t i = 0; i < jumps->count; i++) {
-        IrBlock *target = graph->blocks[jump_target(code, pc, jumps, i)];
+        IrBlock *target = graph->blocks[jumps_target(code, pc, jumps, i)];
         uint32_t successor = switch_successor(lifter->function, block, target);
-        if (i > 1 && case_key(code[pc], jumps, i) <= case_key(code[pc], jumps, i - 1))
+        if (i > 1 && jumps_case_key(code[pc], jumps, i) <= jumps_case_key(code[pc], jumps, i - 1))
             return error_set(lifter->err, "the switch at offset %u is not sorted", pc);
         if (successor != 0)
-            cases->items[cases->count++] = (IrCase){case_key(code[pc], jumps, i), successor};
+            cases->items[cases->count++] = (IrCase){jumps_case_key(code[pc], jumps, i), successor};
     }
     lifter->spans[block->id].cases = cases;
     return true;
@@ -254,7 +212,7 @@ static bool join_block(Graph *graph, IrBlock *block)
         return join_switch(graph, block, pc, &jumps);
     if (jumps.count > 0)
         ir_add_target(lifter->function, block,
-                      graph->blocks[jump_target(lifter->code.bytes, pc, &jumps, 0)]);
+                      graph->blocks[jumps_target(lifter->code.bytes, pc, &jumps, 0)]);
     /* Running off the end is a fault only in a block that is reached. */
     if (jumps.falls_through && span->end < lifter->code.length)
         ir_add_target(lifter->function, block, graph->blocks[span->end]);

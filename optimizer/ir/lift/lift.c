@@ -183,8 +183,6 @@ static bool lift_block(Lifter *lifter, IrBlock *block)
     return true;
 }
 
-typedef VEC(IrValue *) ValueList;
-
 /* Marks the arguments of `user` as seen, and queues the phis that were not yet. */
 static void queue_phis(Lifter *lifter, const IrValue *user, bool *seen, ValueList *queue)
 {

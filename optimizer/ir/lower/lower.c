@@ -16,7 +16,7 @@ static bool check_old_verifier(const Lowering *lowering)
     for (uint32_t i = 0; i < lowering->variables.count; i++) {
         Symbol type = lowering->types[lowering->variables.items[i]->value->id];
         if (type != NULL && type != lowering->function->class_name &&
-            !hierarchy_is_self_contained(lowering->program, type))
+            !hierarchy_loads_with(lowering->program, type, NULL))
             return error_set(lowering->err, "has no frames, and holds the optional class %s", type);
     }
     return true;

@@ -1,5 +1,5 @@
 #include "optimizer/ir/check.h"
-#include "optimizer/ir/parse.h"
+#include "tests/unit/ir/parse.h"
 
 #include <criterion/criterion.h>
 

@@ -1,6 +1,6 @@
 #include "optimizer/ir/check.h"
-#include "optimizer/ir/parse.h"
 #include "optimizer/ir/print.h"
+#include "tests/unit/ir/parse.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Runs the cases in tests/passes, whose format docs/ir.md gives. */
-#include "optimizer/ir/parse.h"
 #include "optimizer/ir/print.h"
 #include "optimizer/passes/pipeline.h"
 #include "support/file.h"
+#include "tests/unit/ir/parse.h"
 #include "tests/unit/passes/fixture.h"
 
 #include <criterion/criterion.h>

@@ -1,4 +1,6 @@
-#include "learner/plan/modifier.h"
+#include "learner/modifier.h"
+
+#include "support/words.h"
 
 #include <strings.h>
 
@@ -9,10 +11,7 @@ static const char *const switch_names[SWITCH_COUNT] = {"inlining", "c2", "c2-inl
 
 Level level_named(const char *name)
 {
-    Level level = 0;
-    while (level < LEVEL_COUNT && strcasecmp(name, level_names[level]) != 0)
-        level++;
-    return level;
+    return (Level)words_find(level_names, LEVEL_COUNT, name);
 }
 
 Modifier modifier_simplify(Modifier modifier)

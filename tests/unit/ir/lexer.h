@@ -1,7 +1,7 @@
 /* The words of the text form. The first fault is kept, and from then on the text seems to be at
  * its end, so a caller need only test `failed` before it relies on what it has read. */
-#ifndef OPTIMIZER_IR_LEXER_H
-#define OPTIMIZER_IR_LEXER_H
+#ifndef TESTS_UNIT_IR_LEXER_H
+#define TESTS_UNIT_IR_LEXER_H
 #include "optimizer/ir/ir.h"
 
 typedef struct Lexer {

@@ -1,4 +1,4 @@
-#include "inliner/relocation.h"
+#include "inliner/move.h"
 
 #include "optimizer/classfile/descriptor.h"
 #include "optimizer/program/hierarchy.h"
@@ -23,7 +23,7 @@ static bool is_native(const Move *move, const Constant *constant)
 static bool is_safe_to_mention(const Move *move, Symbol name)
 {
     const Program *program = move->rules->program;
-    Symbol innermost = name != NULL && name[0] == '[' ? descriptor_innermost_class(name) : name;
+    Symbol innermost = descriptor_innermost_class(name);
     if (innermost == NULL)
         return true;
     const ProgramClass *type = program_class(program, innermost);
@@ -125,8 +125,8 @@ static Refusal check_function(Move *move, const IrFunction *function, bool stop_
     return first;
 }
 
-Refusal relocation_check(const Rules *rules, const ProgramClass *host, const IrFunction *function,
-                         bool is_tentative)
+Refusal move_check(const Rules *rules, const ProgramClass *host, const IrFunction *function,
+                   bool is_tentative)
 {
     if (function->class_name == host->file->name)
         return REFUSAL_NONE;
@@ -141,8 +141,8 @@ Refusal relocation_check(const Rules *rules, const ProgramClass *host, const IrF
 }
 
 /* Not even the host's own final fields may be written by what is left of a constructor. */
-Refusal relocation_check_since(const Rules *rules, const ProgramClass *host,
-                               const IrFunction *function, uint32_t first)
+Refusal move_check_since(const Rules *rules, const ProgramClass *host, const IrFunction *function,
+                         uint32_t first)
 {
     Arena scratch = {0};
     Move move = {.rules = rules, .host = host, .arena = &scratch};
@@ -156,7 +156,7 @@ Refusal relocation_check_since(const Rules *rules, const ProgramClass *host,
     return refusal;
 }
 
-Refusal relocation_check_class(const Rules *rules, const ProgramClass *host, Symbol name)
+Refusal move_check_class(const Rules *rules, const ProgramClass *host, Symbol name)
 {
     Arena scratch = {0};
     Move move = {.rules = rules, .host = host, .arena = &scratch};
@@ -165,13 +165,13 @@ Refusal relocation_check_class(const Rules *rules, const ProgramClass *host, Sym
     return refusal;
 }
 
-bool relocation_may_mention(const Rules *rules, const ProgramClass *host, const char *descriptor)
+bool move_may_mention(const Rules *rules, const ProgramClass *host, const char *descriptor)
 {
     return is_descriptor_safe(&(Move){.rules = rules, .host = host}, descriptor);
 }
 
-WideningList relocation_widenings(Arena *arena, const Rules *rules, const ProgramClass *host,
-                                  const IrFunction *function)
+WideningList move_widenings(Arena *arena, const Rules *rules, const ProgramClass *host,
+                            const IrFunction *function)
 {
     Move move = {.rules = rules, .host = host, .arena = arena};
     if (rules->sites->whole_program)

@@ -1,8 +1,8 @@
-#include "optimizer/ir/parse.h"
+#include "tests/unit/ir/parse.h"
 
-#include "optimizer/ir/lexer.h"
 #include "optimizer/ir/print.h"
 #include "support/table.h"
+#include "tests/unit/ir/lexer.h"
 
 /* Labels may be used before they are defined, so arguments and edges are joined up at the end. */
 typedef struct PendingArg {

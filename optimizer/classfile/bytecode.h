@@ -1,6 +1,6 @@
 /* Stepping through a method's instructions without lifting them. Nothing here trusts the code. */
-#ifndef OPTIMIZER_PROGRAM_BYTECODE_H
-#define OPTIMIZER_PROGRAM_BYTECODE_H
+#ifndef OPTIMIZER_CLASSFILE_BYTECODE_H
+#define OPTIMIZER_CLASSFILE_BYTECODE_H
 #include "optimizer/classfile/classfile.h"
 
 typedef struct Bytecode {

@@ -1,4 +1,4 @@
-#include "optimizer/ir/lexer.h"
+#include "tests/unit/ir/lexer.h"
 
 #include "optimizer/classfile/descriptor.h"
 

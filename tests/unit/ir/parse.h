@@ -1,6 +1,6 @@
 /* Reading the text form that ir_print() writes and docs/ir.md describes. */
-#ifndef OPTIMIZER_IR_PARSE_H
-#define OPTIMIZER_IR_PARSE_H
+#ifndef TESTS_UNIT_IR_PARSE_H
+#define TESTS_UNIT_IR_PARSE_H
 #include "optimizer/ir/ir.h"
 
 /* Builds one function in `arena`. Only the syntax and the names are checked, so that ir_check()

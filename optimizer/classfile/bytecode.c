@@ -1,4 +1,4 @@
-#include "optimizer/program/bytecode.h"
+#include "optimizer/classfile/bytecode.h"
 
 #include "optimizer/classfile/descriptor.h"
 #include "optimizer/classfile/opcodes.h"

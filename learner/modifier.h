@@ -1,6 +1,6 @@
 /* Modifiers, which say what a method's plan does otherwise, and the levels of hotness. */
-#ifndef LEARNER_PLAN_MODIFIER_H
-#define LEARNER_PLAN_MODIFIER_H
+#ifndef LEARNER_MODIFIER_H
+#define LEARNER_MODIFIER_H
 #include "optimizer/passes/pipeline.h"
 
 /* The low bits are a PassSet of passes to leave out, and the switches follow. 0 changes nothing. */
