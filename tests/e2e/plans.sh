@@ -292,7 +292,7 @@ test_the_built_in_model_works_with_any_profile() {
     run inline-learn apply "$XZ" -o out.jar --plans builtin
     assert_contains stderr 'the plans leave the JIT alone'
     assert_same_file /dev/null out.jar.jvmargs
-    inline-learn profile "$XZ" -o profile.csv --quiet -- 1
+    inline-learn profile "$XZ" -o profile.csv --quiet -- 25 # Long enough for C2 to take part.
     assert_matches profile.csv '^c2-time,'
     run inline-learn apply "$XZ" -o out.jar --plans builtin --profile profile.csv --max-stale 0 --policy heuristic --json
     assert_json stdout '.methods_planned > 0 and .sites_inlined > 0 and (.versions.plans | length) == 12'

@@ -8,7 +8,7 @@ test_training_survives_a_cancelled_job_and_a_frozen_one() {
     # shellcheck disable=SC2016 # For the wrapper to expand.
     wrap_java 'echo "$SLURM_JOB_ID" >>jobs
         if [[ $* == */trial-* ]]; then
-            if mkdir cancelled 2>/dev/null; then scancel "$SLURM_JOB_ID"; sleep 600; fi
+            if mkdir cancelled 2>/dev/null; then scancel "$SLURM_JOB_ID"; exec sleep 600; fi
             if [[ -e cancelled/seen ]] && mkdir frozen 2>/dev/null; then kill -STOP $PPID; fi
             touch cancelled/seen
         fi'
