@@ -79,12 +79,9 @@ bool apply_output_spares_options(Invocation *call, const char *written, Error *e
         if (!spares(arena, written, tables[i], err))
             return false;
     }
-    if (call->shared.class_path == NULL)
-        return true;
-    char *rest = NULL;
-    for (char *library = strtok_r(arena_strdup(arena, call->shared.class_path), ":", &rest);
-         library != NULL; library = strtok_r(NULL, ":", &rest))
-        if (file_is_same(written, library) && !file_is_folder(library))
+    Words libraries = words_split(arena, call->shared.class_path, ":");
+    for (uint32_t i = 0; i < libraries.count; i++)
+        if (file_is_same(written, libraries.items[i]) && !file_is_folder(libraries.items[i]))
             return error_set(err, "writing %s would replace a library of --cp", written);
     return true;
 }

@@ -52,7 +52,7 @@ static void note_first_run(Bisection *bisection, const ApplyJob *job)
     if (bisection->answer != ANSWER_DIFFERS)
         return;
     const char *message = bench->message.message;
-    bool names_jar = strncmp(message, bench->subject.jar, strlen(bench->subject.jar)) == 0;
+    bool names_jar = word_starts_with(message, bench->subject.jar);
     report->symptom = arena_printf(bench->arena, "%s%s", names_jar ? "The optimized jar" : "",
                                    message + (names_jar ? strlen(bench->subject.jar) : 0));
 }

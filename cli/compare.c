@@ -123,11 +123,7 @@ static ExitStatus conclude(const CompareSettings *settings, FigureKind figure,
 /* An operand may be a class path. */
 static ArgumentList split_jars(Arena *arena, const char *operand)
 {
-    ArgumentList jars = {0};
-    char *rest = NULL;
-    for (char *jar = strtok_r(arena_strdup(arena, operand), ":", &rest); jar != NULL;
-         jar = strtok_r(NULL, ":", &rest))
-        VEC_PUSH(arena, jars, jar);
+    ArgumentList jars = words_split(arena, operand, ":");
     if (jars.count == 0 || access(operand, F_OK) == 0) {
         jars.count = 0;
         VEC_PUSH(arena, jars, operand);

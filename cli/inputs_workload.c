@@ -54,18 +54,6 @@ static bool read_manifest(Invocation *call, const char *path, Manifest *manifest
     return read;
 }
 
-/* `text` may be NULL. */
-static ArgumentList split_words(Arena *arena, const char *text)
-{
-    ArgumentList words = {0};
-    while (text != NULL && *(text += strspn(text, " \t")) != '\0') {
-        int length = (int)strcspn(text, " \t");
-        VEC_PUSH(arena, words, arena_printf(arena, "%.*s", length, text));
-        text += length;
-    }
-    return words;
-}
-
 static bool is_among(const char *path, ArgumentList jars)
 {
     for (uint32_t i = 0; i < jars.count; i++)
@@ -94,7 +82,7 @@ static const char *full_class_path(Invocation *call, ArgumentList jars, const Ma
 static void add_module_flags(Arena *arena, ArgumentList *flags, const char *flag,
                              const char *attribute)
 {
-    ArgumentList packages = split_words(arena, attribute);
+    ArgumentList packages = words_split(arena, attribute, " \t");
     for (uint32_t i = 0; i < packages.count; i++)
         VEC_PUSH(arena, *flags, arena_printf(arena, "%s=%s=ALL-UNNAMED", flag, packages.items[i]));
 }
@@ -102,7 +90,7 @@ static void add_module_flags(Arena *arena, ArgumentList *flags, const char *flag
 static bool find_main_class(Invocation *call, const char *jar, const Manifest *manifest,
                             const char **main_class, Error *err)
 {
-    ArgumentList declared = split_words(&call->arena, manifest->main_class);
+    ArgumentList declared = words_split(&call->arena, manifest->main_class, " \t");
     *main_class = call->shared.main_class;
     if (*main_class == NULL && declared.count > 0)
         *main_class = declared.items[0];

@@ -19,15 +19,14 @@ static const char *join_words(Arena *arena, ArgumentList words)
 /* Files go by their contents, so that a folder can move to another checkout. */
 static const char *describe_libraries(Arena *arena, const char *class_path)
 {
-    ArgumentList words = {0};
-    char *rest = NULL;
-    char *entries = arena_strdup(arena, class_path == NULL ? "" : class_path);
-    for (char *entry = strtok_r(entries, ":", &rest); entry; entry = strtok_r(NULL, ":", &rest)) {
+    ArgumentList words = words_split(arena, class_path, ":");
+    for (uint32_t i = 0; i < words.count; i++) {
+        const char *entry = words.items[i];
         struct stat status;
         char *digest = arena_alloc(arena, SHA256_DIGEST_STRING_LENGTH);
         bool hashed = stat(entry, &status) == 0 && S_ISREG(status.st_mode) &&
                       SHA256File(entry, digest) != NULL;
-        VEC_PUSH(arena, words, hashed ? digest : entry);
+        words.items[i] = hashed ? digest : entry;
     }
     return join_words(arena, words);
 }

@@ -116,14 +116,9 @@ static bool time_unsigned_copy(Training *training, Error *err)
     bool any_stripped = false;
     for (size_t i = 0; i < program->jar_count; i++)
         any_stripped |= program->jars[i]->stripped.count > 0;
-    if (!any_stripped)
-        return true;
-    JarSet set = jar_set_create(program);
-    jar_set_copy_input(&set);
-    bool ok = jar_set_place(training->arena, &set, train_path(training, "unsigned"),
-                            &training->options.original, err);
-    jar_set_free(&set);
-    return ok;
+    return !any_stripped ||
+           jar_set_place_input(training->arena, program, train_path(training, "unsigned"),
+                               &training->options.original, err);
 }
 
 bool train_open(Training *training, Error *err)

@@ -79,6 +79,16 @@ bool jar_set_place(Arena *arena, const JarSet *set, const char *folder, Subject 
     return link_companions(arena, &set->program->lineup, folder, err);
 }
 
+bool jar_set_place_input(Arena *arena, const Program *program, const char *folder, Subject *subject,
+                         Error *err)
+{
+    JarSet set = jar_set_create(program);
+    jar_set_copy_input(&set);
+    bool ok = jar_set_place(arena, &set, folder, subject, err);
+    jar_set_free(&set);
+    return ok;
+}
+
 bool jar_set_is_input(const Program *program, const Subject *subject)
 {
     for (size_t i = 0; i < program->jar_count; i++)

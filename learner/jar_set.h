@@ -23,6 +23,9 @@ const char *jar_set_path(Arena *arena, const Program *program, size_t index, con
 /* Writes the jars there as scratch files, and names them in `subject`. */
 bool jar_set_place(Arena *arena, const JarSet *set, const char *folder, Subject *subject,
                    Error *err);
+/* The same for the program's input. */
+bool jar_set_place_input(Arena *arena, const Program *program, const char *folder, Subject *subject,
+                         Error *err);
 /* Whether the subject's jars hold just the program's input. */
 bool jar_set_is_input(const Program *program, const Subject *subject);
 #endif

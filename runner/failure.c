@@ -2,6 +2,7 @@
 
 #include "runner/lines.h"
 #include "support/shell.h"
+#include "support/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,7 +14,7 @@ enum {
 static bool is_stack_frame(Line line)
 {
     const char *text = line.text + strspn(line.text, "\t");
-    return text > line.text && (strncmp(text, "at ", 3) == 0 || strncmp(text, "... ", 4) == 0);
+    return text > line.text && (word_starts_with(text, "at ") || word_starts_with(text, "... "));
 }
 
 /* The last lines, with each stack trace cut to its top frame so that the exception shows. Of a

@@ -3,8 +3,9 @@
 #define RUNNER_WORKLOAD_H
 #include "runner/figure.h"
 #include "runner/jvm.h"
+#include "support/words.h"
 
-typedef VEC(const char *) ArgumentList;
+typedef Words ArgumentList;
 
 /* In any argument, this stands for a fresh folder of each run's own. */
 #define WORKLOAD_TMP "{tmp}"

@@ -1,9 +1,16 @@
 /* Short lists of names: one string with a space between them, or an array. */
 #ifndef SUPPORT_WORDS_H
 #define SUPPORT_WORDS_H
+#include "support/arena.h"
+
 #include <stdbool.h>
 #include <string.h>
 #include <strings.h>
+
+typedef VEC(const char *) Words;
+
+/* Copies what lies between any of the `separators`. None is empty, and `text` may be NULL. */
+Words words_split(Arena *arena, const char *text, const char *separators);
 
 static inline bool words_contain(const char *words, const char *word)
 {

@@ -7,13 +7,10 @@
 
 bool experiment_copy_original(Arena *arena, const Program *input, Harness *harness, Error *err)
 {
-    JarSet set = jar_set_create(input);
-    jar_set_copy_input(&set);
+    const char *folder = arena_printf(arena, "%s/original", harness_scratch(harness));
     Subject copy = {0};
-    bool ok = jar_set_place(
-        arena, &set, arena_printf(arena, "%s/original", harness_scratch(harness)), &copy, err);
-    jar_set_free(&set);
-    return ok && harness_adopt_copy(harness, copy, err) == OUTCOME_OK;
+    return jar_set_place_input(arena, input, folder, &copy, err) &&
+           harness_adopt_copy(harness, copy, err) == OUTCOME_OK;
 }
 
 static int hotter_first(const void *first, const void *second)

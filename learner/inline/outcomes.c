@@ -26,8 +26,8 @@ static void sort(SiteOutcomes outcomes)
 
 static bool read_row(const CsvFile *file, const CsvRow *row, SiteOutcome *outcome, Error *err)
 {
-    const char *reason = csv_text(row, csv_column(file, "reason"));
-    *outcome = (SiteOutcome){.site = csv_text(row, csv_column(file, "site"))};
+    const char *reason = csv_cell(file, row, "reason");
+    *outcome = (SiteOutcome){.site = csv_cell(file, row, "site")};
     while (outcome->reason < REFUSAL_COUNT &&
            strcasecmp(reason, refusal_name(outcome->reason)) != 0)
         outcome->reason++;

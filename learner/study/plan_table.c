@@ -94,19 +94,18 @@ static PlanRow *row_of(Arena *arena, PlanTable *table, const char *program)
 static bool read_cell(Arena *arena, const CsvFile *file, const CsvRow *row, PlanTable *table,
                       Error *err)
 {
-    size_t measure =
-        words_find(plan_measure_names, MEASURE_COUNT, csv_text(row, csv_column(file, "measure")));
-    size_t strategy = words_find(plan_strategy_names, PLANS_STRATEGY_COUNT,
-                                 csv_text(row, csv_column(file, "strategy")));
+    size_t measure = words_find(plan_measure_names, MEASURE_COUNT, csv_cell(file, row, "measure"));
+    size_t strategy =
+        words_find(plan_strategy_names, PLANS_STRATEGY_COUNT, csv_cell(file, row, "strategy"));
     if (measure == MEASURE_COUNT || strategy == PLANS_STRATEGY_COUNT)
         return csv_fail(file, row->line, err, "a study has no such measure or strategy");
     PlanCell *cell =
-        &row_of(arena, table, csv_text(row, csv_column(file, "program")))->cells[measure][strategy];
+        &row_of(arena, table, csv_cell(file, row, "program"))->cells[measure][strategy];
     if (cell->runs > 0)
         return csv_fail(file, row->line, err, "this figure is listed twice");
     if (!csv_count(file, row, csv_column(file, "runs"), &cell->runs, err))
         return false;
-    bool is_empty = *csv_text(row, csv_column(file, "ratio")) == '\0';
+    bool is_empty = *csv_cell(file, row, "ratio") == '\0';
     for (size_t i = 0; !is_empty && i < FIGURES; i++)
         if (!csv_number(file, row, csv_column(file, columns[FIRST_FIGURE + i]), figure_of(cell, i),
                         err))

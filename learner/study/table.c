@@ -43,7 +43,7 @@ static double *figure_of(StudyRow *row, size_t column)
 static bool read_row(const CsvFile *file, const CsvRow *fields, const char *const *columns,
                      StudyRow *row, Error *err)
 {
-    *row = (StudyRow){.program = csv_text(fields, csv_column(file, "program"))};
+    *row = (StudyRow){.program = csv_cell(file, fields, "program")};
     if (*row->program == '\0')
         return csv_fail(file, fields->line, err, "the program has no name");
     for (size_t i = 0; i < FIGURE_COLUMNS; i++) {

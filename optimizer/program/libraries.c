@@ -3,6 +3,7 @@
 #include "optimizer/classfile/text.h"
 #include "optimizer/jar/nested.h"
 #include "support/file.h"
+#include "support/words.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -138,12 +139,9 @@ bool libraries_open(Libraries *libraries, Jar *const *inputs, size_t input_count
             return false;
     }
     follow_manifests(libraries, &pending);
-    if (class_path == NULL)
-        return true;
-    char *rest = NULL;
-    for (char *path = strtok_r(arena_strdup(arena, class_path), ":", &rest); path != NULL;
-         path = strtok_r(NULL, ":", &rest))
-        if (!add_class_path_entry(libraries, path, err))
+    Words paths = words_split(arena, class_path, ":");
+    for (uint32_t i = 0; i < paths.count; i++)
+        if (!add_class_path_entry(libraries, paths.items[i], err))
             return error_add_context(err, "in --cp");
     return true;
 }
