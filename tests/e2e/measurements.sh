@@ -18,12 +18,11 @@ END
     chmod +x tool
 }
 
-# trained SPEEDUP VERDICT PROGRAM...
-trained() {
+# compared LOW HIGH PROGRAM...
+compared() {
     local program
     for program in "${@:3}"; do
-        printf '{"trials": 100, "trials_failed": %d, "speedup": %s, "ci95": [1, 9], "verdict": "%s"}' \
-            "${FAILED:-0}" "$1" "$2" >"$program.json"
+        printf '{"runs": 10, "speedup": 1, "ci95": [%s, %s]}' "$1" "$2" >"$program.json"
     done
 }
 
@@ -36,44 +35,34 @@ test_round_trip_writes_a_row_with_its_origin() {
 
 test_an_interrupted_measurement_resumes() {
     make_tool
-    trained 1.25 faster xz rhino
-    measure interpreter BINARY="$PWD/tool"
+    compared 0.995 1.005 xz rhino
+    measure noise BINARY="$PWD/tool"
     assert_status 1
-    trained 1.25 faster h2 jsoup math sat
-    measure interpreter BINARY="$PWD/tool"
+    compared 0.995 1.005 h2 jsoup math sat
+    measure noise BINARY="$PWD/tool"
     assert_status 0
     assert_equal 'xz rhino h2 h2 jsoup math sat' "$(xargs <calls)"
-    assert_contains stdout 'geometric mean: 1.25 (target >= 1.18): met'
+    assert_contains stdout '0.99 to 1.01: 6 (target >= 5): met'
 
     echo '# another binary' >>tool
-    measure interpreter BINARY="$PWD/tool" PROGRAMS=math
+    measure noise BINARY="$PWD/tool" PROGRAMS=math
     assert_equal math "$(tail -n 1 calls)"
-    assert_equal 7 "$(wc -l <reference/interpreter.csv)" 'lines of the table'
+    assert_equal 7 "$(wc -l <reference/noise.csv)" 'lines of the table'
 }
 
-test_stand_ins_and_unconfirmed_gains_do_not_raise_the_mean() {
+test_stand_ins_do_not_count_towards_a_goal() {
     make_tool
-    trained 1.21 faster xz rhino h2
-    trained 3 unconfirmed jsoup math sat
-    trained 8 faster matrix
-    measure interpreter BINARY="$PWD/tool" PROGRAMS='matrix xz rhino h2 jsoup math sat'
+    compared 0.995 1.005 matrix xz rhino h2 jsoup
+    compared 0.98 1.005 math sat
+    measure noise BINARY="$PWD/tool" PROGRAMS='matrix xz rhino h2 jsoup math sat'
     assert_status 3
-    assert_contains stdout 'geometric mean: 1.1 (target >= 1.18): NOT MET'
-    assert_matches reference/interpreter.csv '^matrix,stand-in,12,100,0,8,.*,unknown$'
-}
-
-test_a_failed_trial_spoils_a_gain() {
-    make_tool
-    trained 2 faster xz rhino h2 jsoup math
-    FAILED=1 trained 2 faster sat
-    measure interpreter BINARY="$PWD/tool"
-    assert_status 3
-    assert_contains stdout 'Trials that failed: 1 (target == 0): NOT MET'
+    assert_contains stdout '0.99 to 1.01: 4 (target >= 5): NOT MET'
+    assert_matches reference/noise.csv '^matrix,stand-in,2500,10,1,.*,unknown$'
 }
 
 test_a_missing_key_is_not_recorded_as_a_figure() {
     make_tool
-    trained 1.5 faster jsoup
+    compared 0.995 1.005 jsoup
     measure default BINARY="$PWD/tool" PROGRAMS=jsoup
     assert_contains stderr 'a key is missing'
     assert_no_file reference/default.csv

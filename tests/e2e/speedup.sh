@@ -13,7 +13,7 @@ END
 #!/bin/bash
 if [[ $1 == train ]]; then
     echo "${@: -1}" >>"$TRAINED_AT"
-    echo '{"trials": 100, "trials_failed": 0, "verdict": "faster"}'
+    printf '{"trials": 100, "trials_failed": %d, "verdict": "faster"}' "${FAILED:-0}"
 else
     [[ ${*: -1} == */${SPOIL-}/* ]] && echo other >"${@: -1}" || cp "$5" "${@: -1}"
     echo '{"code_bytes_in": 100, "code_bytes_out": 104}'
@@ -73,4 +73,10 @@ test_a_jar_that_prints_something_else_gets_no_figure() {
     assert_matches reference/speedup-c1.csv '^xz,real,short,50,default,wrong-output,0,,,,'
     assert_matches reference/speedup-c1.csv '^xz,real,short,50,whole-program,ok,6,'
     assert_contains stdout 'Our jars that fail: 1 '
+}
+
+test_failed_trials_are_judged() {
+    make_fakes
+    speedup FAILED=1
+    assert_contains stdout 'Trials that failed: 2 (target == 0)'
 }
