@@ -31,7 +31,7 @@ attempt() {
     return "$status"
 }
 
-# run_proguard MAIN_CLASS IN.jar OUT.jar
+# run_proguard MAIN_CLASS IN.jar OUT.jar [OPTION]
 run_proguard() {
     {
         printf -- "-injars '%s'\n-outjars '%s'\n" "$(realpath "$2")" "$(realpath -m "$3")"
@@ -40,8 +40,14 @@ run_proguard() {
         named_classes "$2" |
             sed 's/.*/-keep class & { <init>(...); static void init(...); }/'
         cat benchmarks/peers/proguard.pro
+        echo "${4-}"
     } >"$3.pro"
     attempt "$3" -cp "$(peer_class_path proguard)" proguard.ProGuard "@$3.pro"
+}
+
+# The peer `proguard_no_unique` leaves a method with one caller where it is, unless it is short.
+run_proguard_no_unique() {
+    run_proguard "$@" '-optimizations !method/inlining/unique'
 }
 
 # soot_classes MAIN_CLASS IN.jar OUT.jar OPTION...: writes the folder OUT.jar.classes.
@@ -68,7 +74,7 @@ peers_digest() {
 # peer_folder PEER PROGRAM IN.jar: where its output is kept, since it takes minutes and does not depend
 # on our binary.
 peer_folder() {
-    echo "${SCRATCH:-results/bench}/peers/$1-$2-$(describe_jvm | cat - "$3" benchmarks/peers.lib.sh benchmarks/peers/"$1".* | digest)"
+    echo "${SCRATCH:-results/bench}/peers/$1-$2-$(describe_jvm | cat - "$3" benchmarks/peers.lib.sh benchmarks/peers/"${1%%_*}".* | digest)"
 }
 
 # peer_jar PEER PROGRAM IN.jar: prints the path of its output, which does not exist if it failed.
@@ -81,7 +87,7 @@ peer_jar() {
         echo "Running $1 on $2; its log is $jar.log" >&2
         rm -rf "$folder"
         mkdir -p "$folder"
-        peer_class_path "$1" >/dev/null
+        peer_class_path "${1%%_*}" >/dev/null
         "run_$1" "$(about "$2" driver)" "$3" "$jar" >"$jar.log" 2>&1 || rm -f "$jar"
         touch "$folder/finished"
     fi

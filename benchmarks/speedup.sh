@@ -73,12 +73,23 @@ measure_length() {
     done
 }
 
+# blocks_compilation JAR ARGUMENT: whether it has a loop that the JIT cannot enter while it runs.
+blocks_compilation() {
+    local log
+    log=$(timeout --foreground 600 "$JAVA" "${FLAGS[@]}" -XX:+PrintCompilation -jar "$1" "$2" 2>&1) || return
+    [[ $log == *'stack not empty at OSR entry point'* ]]
+}
+
 measure_one() {
     local subject jar argument
     argument=$(about "$1" "$ARGUMENT")
     install -D -m 644 "$2" "$3/original/$1.jar"
     for subject in $PEERS; do
         jar=$(peer_jar "$subject" "$1" "$2")
+        # Such a jar is several times slower, and a user of ProGuard would turn the cause off.
+        if [[ $subject == proguard && -f $jar ]] && blocks_compilation "$jar" "$argument"; then
+            jar=$(peer_jar proguard_no_unique "$1" "$2")
+        fi
         [[ ! -f $jar ]] || install -D -m 644 "$jar" "$3/$subject/$1.jar"
     done
     train "$1" "$2" "$3" whole-program

@@ -80,3 +80,20 @@ test_failed_trials_are_judged() {
     speedup FAILED=1
     assert_contains stdout 'Trials that failed: 2 (target == 0)'
 }
+
+test_proguard_runs_again_if_its_jar_blocks_compilation() {
+    make_fakes
+    mkdir -p "build/peers/proguard-$(sha256sum <"$ROOT/benchmarks/peers/proguard.xml" | cut -c 1-12)"
+    # The made-up ProGuard's jar prints FIRST_JAR, or the right result once it is told not to inline.
+    cat >>jdk/bin/java <<'END'
+[[ ${*: -2:1} == proguard.ProGuard ]] || exit 0
+options=${!#} && options=${options#@}
+grep -qxe '-optimizations !method/inlining/unique' "$options" && FIRST_JAR=result
+echo "$FIRST_JAR" >"${options%.pro}"
+END
+    speedup PEERS=proguard FIRST_JAR='stack not empty at OSR entry point'
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,proguard,ok,6,'
+    rm -r scratch
+    speedup PEERS=proguard FIRST_JAR=other
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,proguard,wrong-output,'
+}
