@@ -1,26 +1,26 @@
 #include "learner/study/suite.h"
 
 #include "support/csv.h"
+#include "support/words.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-static const char *locate(Arena *arena, const CsvFile *file, const char *path, size_t length)
+static const char *locate(Arena *arena, const CsvFile *file, const char *path)
 {
     const char *slash = strrchr(file->path, '/');
     int folder = slash == NULL || path[0] == '/' ? 0 : (int)(slash + 1 - file->path);
-    return arena_printf(arena, "%.*s%.*s", folder, file->path, (int)length, path);
+    return arena_printf(arena, "%.*s%s", folder, file->path, path);
 }
 
 static const char *locate_class_path(Arena *arena, const CsvFile *file, const char *text)
 {
     const char *joined = NULL;
-    while (*(text += strspn(text, ":")) != '\0') {
-        size_t length = strcspn(text, ":");
-        const char *path = locate(arena, file, text, length);
+    Words entries = words_split(arena, text, ":");
+    for (uint32_t i = 0; i < entries.count; i++) {
+        const char *path = locate(arena, file, entries.items[i]);
         joined = joined == NULL ? path : arena_printf(arena, "%s:%s", joined, path);
-        text += length;
     }
     return joined;
 }
@@ -43,7 +43,7 @@ static bool read_program(Arena *arena, const CsvFile *file, const CsvRow *row,
         return csv_fail(file, row->line, err, "a program needs a name and a jar");
     *program = (SuiteProgram){
         .name = name,
-        .jar = locate(arena, file, jar, strlen(jar)),
+        .jar = locate(arena, file, jar),
         .main_class = *main_class != '\0' ? main_class : NULL,
         .class_path = locate_class_path(arena, file, csv_cell(file, row, "cp")),
     };
