@@ -4,6 +4,7 @@
 # shellcheck disable=SC2034 # Used by the measurements.
 PEERS=${PEERS-proguard soot}
 PEER_TIMEOUT=3600
+readonly TIMED_OUT=124
 
 # peer_class_path PEER: fetches it with Maven on first use.
 peer_class_path() {
@@ -58,12 +59,17 @@ soot_classes() {
         -whole-optimize -p wjop.smb enabled:true "${@:4}" -java-version 11 -output-dir "$3.classes"
 }
 
-# run_soot MAIN_CLASS IN.jar OUT.jar: it writes classes only, so they replace those in a copy.
+# run_soot MAIN_CLASS IN.jar OUT.jar [OPTION...]: it writes classes only, so they replace those in a copy.
 # Its inliner can crash on a method that the call graph did not reach, so a second try reaches all.
 run_soot() {
-    soot_classes "$@" || soot_classes "$@" -p cg all-reachable:true || return
+    soot_classes "$@" || { (($? != TIMED_OUT)) && soot_classes "$@" -p cg all-reachable:true; } || return
     cp "$2" "$3"
     (cd "$3.classes" && zip -qr "../$(basename "$3")" .)
+}
+
+# The peer `soot_no_huge` stops growing a method at 1,500 statements, which take about five bytes each.
+run_soot_no_huge() {
+    run_soot "$@" -p wjop.si max-container-size:1500
 }
 
 # Changes with the peers' versions and options.
