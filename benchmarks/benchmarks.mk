@@ -11,7 +11,7 @@ WORKLOAD_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,workloads))
 STAND_IN_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,stand-ins))
 FURTHER_JARS := $(patsubst %,$(BUILD)/benchmarks/%.jar,$(call names,further))
 BENCHMARK_JARS := $(WORKLOAD_JARS) $(STAND_IN_JARS)
-MEASUREMENTS := bench-round-trip bench-inline-all bench-noise bench-interpreter bench-default \
+MEASUREMENTS := bench-round-trip bench-inline-all bench-noise bench-default \
 	bench-refusals bench-compilation bench-passes bench-shapes bench-tool-speed bench-prediction \
 	bench-cluster
 SPEEDUPS := bench-speedup-interpreter bench-speedup-c1 bench-speedup-tiered
@@ -52,7 +52,6 @@ bench-inline-all: ## check the benchmarks with every legal site inlined
 bench-refusals: ## measure the share of executed calls that each refusal costs
 bench-compilation: ## check that the JIT refuses no method because of inlining
 bench-noise: ## measure the noise of duet timing
-bench-interpreter: ## measure what 100 trials gain in the interpreter
 bench-default: ## run one default training of 500 trials, and measure its overhead
 bench-passes: ## count the instructions that each pass saves
 bench-shapes: ## check that no shape of method takes quadratic time

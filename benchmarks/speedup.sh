@@ -73,11 +73,27 @@ measure_length() {
     done
 }
 
-# blocks_compilation JAR ARGUMENT: whether it has a loop that the JIT cannot enter while it runs.
-blocks_compilation() {
+# jit_reports PATTERN JAR ARGUMENT: whether the JIT's log of a run has it, when no method is too large to compile.
+jit_reports() {
     local log
-    log=$(timeout --foreground 600 "$JAVA" "${FLAGS[@]}" -XX:+PrintCompilation -jar "$1" "$2" 2>&1) || return
-    [[ $log == *'stack not empty at OSR entry point'* ]]
+    [[ $TARGET != interpreter && -f $2 ]] || return
+    log=$(timeout --foreground 600 "$JAVA" "${FLAGS[@]}" -XX:+PrintCompilation -XX:-DontCompileHugeMethods \
+        -jar "$2" "$3" 2>&1) || return
+    [[ $log =~ $1 ]]
+}
+
+# fair_jar PEER PROGRAM JAR ARGUMENT: prints the path of the peer's output. If that keeps hot code from the JIT,
+# the peer runs again with the cause turned off, as its user would.
+fair_jar() {
+    local jar huge='\(([89][0-9]{3}|[0-9]{5}) bytes\)'
+    jar=$(peer_jar "$1" "$2" "$3")
+    if [[ $1 == proguard ]] && jit_reports 'stack not empty at OSR entry point' "$jar" "$4"; then
+        peer_jar proguard_no_unique "$2" "$3"
+    elif [[ $1 == soot ]] && jit_reports "$huge" "$jar" "$4"; then
+        peer_jar soot_no_huge "$2" "$3"
+    else
+        echo "$jar"
+    fi
 }
 
 measure_one() {
@@ -85,11 +101,7 @@ measure_one() {
     argument=$(about "$1" "$ARGUMENT")
     install -D -m 644 "$2" "$3/original/$1.jar"
     for subject in $PEERS; do
-        jar=$(peer_jar "$subject" "$1" "$2")
-        # Such a jar is several times slower, and a user of ProGuard would turn the cause off.
-        if [[ $subject == proguard && -f $jar ]] && blocks_compilation "$jar" "$argument"; then
-            jar=$(peer_jar proguard_no_unique "$1" "$2")
-        fi
+        jar=$(fair_jar "$subject" "$1" "$2" "$argument")
         [[ ! -f $jar ]] || install -D -m 644 "$jar" "$3/$subject/$1.jar"
     done
     train "$1" "$2" "$3" whole-program

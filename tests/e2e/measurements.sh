@@ -18,15 +18,6 @@ END
     chmod +x tool
 }
 
-# trained SPEEDUP VERDICT PROGRAM...
-trained() {
-    local program
-    for program in "${@:3}"; do
-        printf '{"trials": 100, "trials_failed": %d, "speedup": %s, "ci95": [1, 9], "verdict": "%s"}' \
-            "${FAILED:-0}" "$1" "$2" >"$program.json"
-    done
-}
-
 # compared LOW HIGH PROGRAM...
 compared() {
     local program
@@ -67,34 +58,6 @@ test_stand_ins_do_not_count_towards_a_goal() {
     assert_status 3
     assert_contains stdout '0.99 to 1.01: 4 (target >= 5): NOT MET'
     assert_matches reference/noise.csv '^matrix,stand-in,2500,10,1,.*,unknown$'
-}
-
-test_a_confirmed_gain_meets_its_goal() {
-    make_tool
-    trained 1.25 faster xz rhino h2 jsoup math sat
-    measure interpreter BINARY="$PWD/tool"
-    assert_status 0
-    assert_contains stdout 'geometric mean: 1.25 (target >= 1.18): met'
-}
-
-test_stand_ins_and_unconfirmed_gains_do_not_raise_the_mean() {
-    make_tool
-    trained 1.21 faster xz rhino h2
-    trained 3 unconfirmed jsoup math sat
-    trained 8 faster matrix
-    measure interpreter BINARY="$PWD/tool" PROGRAMS='matrix xz rhino h2 jsoup math sat'
-    assert_status 3
-    assert_contains stdout 'geometric mean: 1.1 (target >= 1.18): NOT MET'
-    assert_matches reference/interpreter.csv '^matrix,stand-in,12,100,0,8,.*,unknown$'
-}
-
-test_a_failed_trial_spoils_a_gain() {
-    make_tool
-    trained 2 faster xz rhino h2 jsoup math
-    FAILED=1 trained 2 faster sat
-    measure interpreter BINARY="$PWD/tool"
-    assert_status 3
-    assert_contains stdout 'Trials that failed: 1 (target == 0): NOT MET'
 }
 
 test_a_missing_key_is_not_recorded_as_a_figure() {

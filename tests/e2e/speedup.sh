@@ -97,3 +97,44 @@ END
     speedup PEERS=proguard FIRST_JAR=other
     assert_matches reference/speedup-c1.csv '^xz,real,short,50,proguard,wrong-output,'
 }
+
+# The made-up JVM, as Soot: it writes a class, logs its options, and exits with SOOT_STATUS unless all is reachable.
+make_soot() {
+    make_fakes
+    mkdir -p "build/peers/soot-$(sha256sum <"$ROOT/benchmarks/peers/soot.xml" | cut -c 1-12)"
+    echo result >result && rm build/benchmarks/xz.jar && zip -q build/benchmarks/xz.jar result
+    cat >jdk/bin/java <<'END'
+#!/bin/bash
+case $* in
+--version) printf 'java\nMade-up Runtime Environment\n' ;;
+*soot.Main*)
+    grep -o 'all-reachable\|max-container-size' <<<"$*" | xargs echo soot >>"$0.log"
+    mkdir -p "${!#}" && touch "${!#}/A.class"
+    [[ $* == *all-reachable* ]] || exit "${SOOT_STATUS:-0}"
+    ;;
+*-XX:-DontCompileHugeMethods*) echo "  50  7  1  A::loop (${LOOP_BYTES:-100} bytes)" ;;
+*) echo result ;;
+esac
+END
+}
+
+test_soot_runs_again_if_a_hot_method_is_too_large_to_compile() {
+    make_soot
+    speedup PEERS=soot LOOP_BYTES=7999
+    assert_equal soot "$(xargs <jdk/bin/java.log)" 'the runs of Soot'
+    rm -r scratch jdk/bin/java.log
+    speedup PEERS=soot LOOP_BYTES=9343
+    assert_equal 'soot soot max-container-size' "$(xargs <jdk/bin/java.log)" 'the runs of Soot'
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,soot,ok,6,'
+}
+
+test_soot_runs_again_after_a_crash_but_not_after_a_time_out() {
+    make_soot
+    speedup PEERS=soot SOOT_STATUS=1
+    assert_equal 'soot soot all-reachable' "$(xargs <jdk/bin/java.log)" 'the runs of Soot'
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,soot,ok,6,'
+    rm -r scratch jdk/bin/java.log
+    speedup PEERS=soot SOOT_STATUS=124
+    assert_equal soot "$(xargs <jdk/bin/java.log)" 'the runs of Soot'
+    assert_matches reference/speedup-c1.csv '^xz,real,short,50,soot,no-output,'
+}
