@@ -1,11 +1,11 @@
 #include "inliner/access.h"
 
 #include "inliner/access_limits.h"
+#include "inliner/modules.h"
 #include "optimizer/classfile/descriptor.h"
 #include "optimizer/program/cache.h"
 #include "optimizer/program/hierarchy.h"
 #include "optimizer/program/resolve.h"
-#include "support/table.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,9 +16,8 @@ struct Access {
     bool may_widen;
     Arena arena;
     const ProgramClass **nest_hosts; /* By ProgramClass.id. */
-    bool crosses_modules;            /* Code may move into or out of a named module. */
-    Table named_packages;            /* If so, the packages that each jar names, by jar index. */
-    Cache *widenable;                /* By class or member: itself if so, else NULL. */
+    Modules modules;
+    Cache *widenable; /* By class or member: itself if so, else NULL. */
 };
 
 /* One question, and the list that its answer adds to. */
@@ -49,41 +48,6 @@ static void find_nest_hosts(Access *access)
     }
 }
 
-/* Whether the jar has a module descriptor, for any release. */
-static bool is_module(const Jar *jar)
-{
-    for (size_t i = 0; i < jar->entry_count; i++) {
-        const char *slash = strrchr(jar->entries[i].name, '/');
-        if (strcmp(slash == NULL ? jar->entries[i].name : slash + 1, "module-info.class") == 0)
-            return true;
-    }
-    return false;
-}
-
-static void record_named_packages(Access *access, const ProgramClass *type)
-{
-    for (uint32_t i = 1; i < type->file->constant_count; i++) {
-        const Constant *constant = &type->file->constants[i];
-        if (!classfile_is_member_reference(constant))
-            continue;
-        const ProgramClass *named = program_class(access->program, constant->text);
-        if (named != NULL)
-            table_put(&access->arena, &access->named_packages,
-                      TABLE_KEY(type->jar_index, named->file->package), named);
-    }
-}
-
-/* Modules' exports and requirements are never widened. That a jar already uses a package shows
- * that its module may. */
-static void find_module_limits(Access *access)
-{
-    const Program *program = access->program;
-    for (size_t i = 0; program->jar_count > 1 && i < program->jar_count; i++)
-        access->crosses_modules = access->crosses_modules || is_module(program->jars[i]);
-    for (size_t i = 0; access->crosses_modules && i < program->class_count; i++)
-        record_named_packages(access, program->classes[i]);
-}
-
 Access *access_create(const Program *program, const World *world, bool may_widen)
 {
     Access *access = memory_resize(NULL, sizeof(Access));
@@ -91,7 +55,7 @@ Access *access_create(const Program *program, const World *world, bool may_widen
         .program = program, .world = world, .may_widen = may_widen, .widenable = cache_create()};
     if (program->class_count > 0)
         find_nest_hosts(access);
-    find_module_limits(access);
+    access->modules = modules_find(&access->arena, program);
     return access;
 }
 
@@ -129,14 +93,6 @@ static bool share_package(const ProgramClass *first, const ProgramClass *second)
     return first->file->package == second->file->package;
 }
 
-static bool module_can_use(const Query *query, const ProgramClass *type)
-{
-    uint32_t jar = query->from->jar_index;
-    return !query->access->crosses_modules ||
-           (type->origin == ORIGIN_INPUT && type->jar_index == jar) ||
-           table_get(&query->access->named_packages, TABLE_KEY(jar, type->file->package)) != NULL;
-}
-
 static bool is_public_class(const ProgramClass *type)
 {
     unsigned flags = type->file->access_flags;
@@ -151,7 +107,7 @@ static bool grant_class(const Query *query, Symbol name)
     if (name == NULL)
         return true;
     const ProgramClass *type = program_class(query->access->program, name);
-    if (type == NULL || !module_can_use(query, type))
+    if (type == NULL || !modules_allow(&query->access->modules, query->from, type))
         return false;
     return share_package(type, query->from) || is_public_class(type) ||
            widen(query, (Widening){.type = type, .to_public = true});

@@ -137,6 +137,8 @@ typedef VEC(Symbol) SymbolList;
  * false if they are malformed, which the JVM tolerates. */
 bool classfile_annotations(Arena *arena, const ClassFile *file, const ClassAttribute *attributes,
                            size_t count, SymbolList *out);
+/* The packages that a module's descriptor exports to every module; none if it is malformed. */
+SymbolList classfile_exports(Arena *arena, const ClassFile *file);
 
 static inline bool classfile_is_member_reference(const Constant *constant)
 {

@@ -113,6 +113,40 @@ JAVA
     assert_equal 'hidden catches unread uses' "$(grep -oP 'Method api/Api\.\K\w+' code | xargs)" 'the calls that stay'
 }
 
+test_a_jar_that_names_a_concealed_package_is_not_taken_to_reach_it() {
+    mkdir -p library/{api,hidden,friendly}
+    echo 'module library { exports api; exports friendly to java.base; }' >library/module-info.java
+    echo 'package hidden; public class Secret { public static int value = 4; }' >library/hidden/Secret.java
+    echo 'package friendly; public class Favour { public static int value = 5; }' >library/friendly/Favour.java
+    cat >library/api/Api.java <<'JAVA'
+package api;
+
+public class Api {
+    public static int plain(int x) { return x * 5; }
+    public static int hidden() { return hidden.Secret.value; }
+    public static int friendly() { return friendly.Favour.value; }
+}
+JAVA
+    cat >Main.java <<'JAVA'
+import static api.Api.*;
+
+public class Main {
+    public static void main(String[] args) {
+        System.out.println(plain(args.length) + " " + hidden() + " " + friendly());
+    }
+}
+
+class NeverRun {
+    static int peek() { return hidden.Secret.value + friendly.Favour.value; }
+}
+JAVA
+    javac -J-XX:TieredStopAtLevel=1 -d in/library library/*.java library/*/*.java
+    javac -J-XX:TieredStopAtLevel=1 -d in/app -cp in/library Main.java
+    inline-learn apply in/{app,library} --policy all -o out --quiet
+    assert_equal '0 4 5' "$(java -p out/library --add-modules library -cp out/app Main)" 'the output'
+    assert_equal 'hidden friendly' "$(javap -c out/app/Main.class | grep -oP 'Method api/Api\.\K\w+' | xargs)" 'the calls that stay'
+}
+
 test_relocate_follows_shading() {
     make_library scale.jar org.lib 3
     make_app scale.jar org.lib

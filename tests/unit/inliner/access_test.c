@@ -150,14 +150,23 @@ Test(access, a_module_names_only_packages_that_it_already_uses)
 {
     const char *jars[] = {
         SAMPLE_JAR("a.jar", {.name = "a/A", .run_flags = ACC_PUBLIC, .calls = "api/Api.run"},
-                   {.name = "own/Own"}),
-        SAMPLE_JAR("b.jar", {.name = "module-info"}, {.name = "api/Api"}, {.name = "api/More"},
+                   {.name = "own/Own"}, {.name = "module-info"}),
+        SAMPLE_JAR("b.jar", {.name = "api/Api"}, {.name = "api/More"},
                    {.name = "internal/Detail"})};
     load(jars, 2);
     expect("a/A", "own/Own", "yes");
     expect("a/A", "api/More", "yes");
     expect("a/A", "internal/Detail", "no");
     expect("a/A", "java/sql/Date", "no");
+}
+
+Test(access, a_descriptor_without_its_attribute_exports_nothing)
+{
+    const char *jars[] = {
+        SAMPLE_JAR("a.jar", {.name = "a/A", .run_flags = ACC_PUBLIC, .calls = "api/Api.run"}),
+        SAMPLE_JAR("b.jar", {.name = "module-info"}, {.name = "api/Api"})};
+    load(jars, 2);
+    expect("a/A", "api/Api", "no");
 }
 
 static uint16_t widened(const char *reference, bool first_public, bool second_public)
