@@ -18,6 +18,7 @@ typedef struct Hoister {
     Table written;    /* Places. */
     Table flags;      /* Values that decide an exit which does not count. */
     bool flags_merge; /* One is a phi, so the loop's other branches decide the exit too. */
+    bool flags_load;  /* One reads what the loop writes, so its branches and stores do. */
     bool may_move_reads;
     IrValue *position; /* Where values go; NULL until the first does. */
 } Hoister;
@@ -59,15 +60,23 @@ static bool is_counter(const IrLoop *loop, const IrValue *value, bool must_meet)
     return true;
 }
 
-/* Whether no branch of the loop has a say in `value`. */
-static bool is_bound(const IrLoop *loop, const IrValue *value)
+static bool reads_written(const Hoister *hoister, const IrValue *value)
 {
+    const void *place = memory_access(hoister->context, value).place;
+    return place != NULL && table_get(&hoister->written, TABLE_KEY(place, hoister->number)) != NULL;
+}
+
+/* Whether no branch or store of the loop has a say in `value`. */
+static bool is_bound(const Hoister *hoister, const IrValue *value)
+{
+    const IrLoop *loop = hoister->loop;
     const IrValue *parts[MOST_BOUND_PARTS] = {value};
     for (uint32_t next = 0, count = 1; next < count; next++) {
         const IrValue *part = parts[next];
         if (is_invariant(loop, part) || is_counter(loop, part, false))
             continue;
-        if (part->op == IR_PHI || count + part->args.count > MOST_BOUND_PARTS)
+        if (part->op == IR_PHI || reads_written(hoister, part) ||
+            count + part->args.count > MOST_BOUND_PARTS)
             return false;
         for (uint32_t i = 0; i < part->args.count; i++)
             parts[count++] = ir_arg(part, i);
@@ -75,32 +84,33 @@ static bool is_bound(const IrLoop *loop, const IrValue *value)
     return true;
 }
 
-static bool counts(const IrLoop *loop, const IrValue *test)
+static bool counts(const Hoister *hoister, const IrValue *test)
 {
     bool must_meet = test->detail == IR_EQ || test->detail == IR_NE;
     for (uint32_t side = 0; test->op == IR_IF && side < 2; side++)
-        if (is_counter(loop, ir_arg(test, side), must_meet) &&
-            is_bound(loop, ir_arg(test, 1 - side)))
+        if (is_counter(hoister->loop, ir_arg(test, side), must_meet) &&
+            is_bound(hoister, ir_arg(test, 1 - side)))
             return true;
     return false;
 }
 
-static void mark_flags(Hoister *hoister, IrValue *exit)
+/* Marks `flag`, and all that the loop computes it from. */
+static void mark_flags(Hoister *hoister, IrValue *flag)
 {
     Arena *arena = hoister->context->scratch;
     ValueList pending = {0};
-    VEC_PUSH(arena, pending, exit);
+    VEC_PUSH(arena, pending, flag);
     while (pending.count > 0) {
         const IrValue *value = pending.items[--pending.count];
+        TableKey key = TABLE_KEY(value, hoister->number);
+        if (!ir_loop_contains(hoister->loop, value->block) ||
+            table_get(&hoister->flags, key) != NULL)
+            continue;
+        table_put(arena, &hoister->flags, key, flag);
         hoister->flags_merge |= value->op == IR_PHI && !is_counter(hoister->loop, value, false);
-        for (uint32_t i = 0; i < value->args.count; i++) {
-            TableKey key = TABLE_KEY(ir_arg(value, i), hoister->number);
-            if (!ir_loop_contains(hoister->loop, ir_arg(value, i)->block) ||
-                table_get(&hoister->flags, key) != NULL)
-                continue;
-            table_put(arena, &hoister->flags, key, exit);
+        hoister->flags_load |= reads_written(hoister, value);
+        for (uint32_t i = 0; i < value->args.count; i++)
             VEC_PUSH(arena, pending, ir_arg(value, i));
-        }
     }
 }
 
@@ -112,35 +122,47 @@ static bool may_leave(const IrLoop *loop, const IrBlock *block)
     return false;
 }
 
+/* Returns false if the loop has a barrier, so that anything may change. */
+static bool find_writes(Hoister *hoister, ValueList *writes)
+{
+    Arena *arena = hoister->context->scratch;
+    for (uint32_t i = 0; i < hoister->loop->count; i++) {
+        IR_EACH_VALUE (value, hoister->loop->blocks[i]) {
+            MemoryAccess access = memory_access(hoister->context, value);
+            if (access.is_barrier)
+                return false;
+            if (!access.writes)
+                continue;
+            table_put(arena, &hoister->written, TABLE_KEY(access.place, hoister->number), value);
+            VEC_PUSH(arena, *writes, value);
+        }
+    }
+    return true;
+}
+
 /* The memory model would let a read leave any loop. But programs do wait for a plain field, and
  * in the interpreter that works. So the loop must end by counting, and a flag stays. */
 static void study_loop(Hoister *hoister)
 {
     const IrLoop *loop = hoister->loop;
-    bool is_counted = false;
-    bool has_barrier = false;
-    hoister->flags_merge = false;
-    for (uint32_t i = 0; i < loop->count && !has_barrier; i++) {
+    ValueList writes = {0};
+    hoister->may_move_reads = hoister->flags_merge = hoister->flags_load = false;
+    if (!find_writes(hoister, &writes))
+        return;
+    for (uint32_t i = 0; i < loop->count; i++) {
         const IrBlock *block = loop->blocks[i];
-        IR_EACH_VALUE (value, block) {
-            MemoryAccess access = memory_access(hoister->context, value);
-            has_barrier |= access.is_barrier;
-            if (access.writes)
-                table_put(hoister->context->scratch, &hoister->written,
-                          TABLE_KEY(access.place, hoister->number), value);
-        }
-        IrValue *test = block->last;
         if (!may_leave(loop, block))
             continue;
-        if (counts(loop, test))
-            is_counted |= runs_every_turn(loop, block);
+        if (counts(hoister, block->last))
+            hoister->may_move_reads |= runs_every_turn(loop, block);
         else
-            mark_flags(hoister, test);
+            mark_flags(hoister, block->last);
     }
-    for (uint32_t i = 0; i < loop->count && hoister->flags_merge; i++)
+    for (uint32_t i = 0; i < loop->count && (hoister->flags_merge || hoister->flags_load); i++)
         if (!may_leave(loop, loop->blocks[i]))
             mark_flags(hoister, loop->blocks[i]->last);
-    hoister->may_move_reads = is_counted && !has_barrier;
+    for (uint32_t i = 0; i < writes.count && hoister->flags_load; i++)
+        mark_flags(hoister, ir_arg(writes.items[i], writes.items[i]->args.count - 1));
 }
 
 static bool is_steady(const Hoister *hoister, const IrValue *read)
@@ -149,9 +171,7 @@ static bool is_steady(const Hoister *hoister, const IrValue *read)
         return true;
     if (read->op != IR_GET_FIELD || !hoister->may_move_reads)
         return false;
-    const void *place = memory_access(hoister->context, read).place;
-    return read->constant->descriptor[0] != 'Z' &&
-           table_get(&hoister->written, TABLE_KEY(place, hoister->number)) == NULL &&
+    return read->constant->descriptor[0] != 'Z' && !reads_written(hoister, read) &&
            table_get(&hoister->flags, TABLE_KEY(read, hoister->number)) == NULL &&
            pass_surely_links(hoister->context, read);
 }
