@@ -7,7 +7,9 @@ source "$ROOT/tests/e2e/optimizer.lib.sh"
 # build OPTION...: optimizes by a profile, and runs with the usual receivers and with others.
 build() {
     cp "$FIXTURES/exposed.jar" in.jar
-    [[ -f profile.csv ]] || inline-learn profile --no-samples in.jar -o profile.csv -q >/dev/null
+    [[ -f timed.csv ]] || inline-learn profile --no-samples in.jar -o timed.csv -q >/dev/null
+    # As if the run had taken a tenth of a second, however busy the machine is.
+    awk -F, -v OFS=, '/^(method|site),/ { $NF = $(NF - 1) * 10 } 1' timed.csv >profile.csv
     run inline-learn apply in.jar -o out.jar --profile profile.csv --check-ir --json "$@"
     assert_status 0
     assert_equal "$(java -jar in.jar; java -jar in.jar other)" \
@@ -67,6 +69,22 @@ test_a_small_hot_method_stays_small_for_a_jit() {
     assert_count 0 small 'invokestatic.*mix'
     build --target c1
     assert_count 3 small 'invokestatic.*mix'
+}
+
+# last_offset: of the instructions of `medium`.
+last_offset() {
+    code_of medium | awk -F: '/ireturn/ { print $1 + 0 }'
+}
+
+test_a_hot_method_passes_the_limit_of_c2_only_by_a_decision() {
+    build --target c1
+    assert_count 0 medium 'invokestatic.*mix'
+    (($(last_offset) > 325)) || fail 'the method does not reach the limit'
+    build --target tiered
+    (($(last_offset) > 250 && $(last_offset) < 325)) || fail "the method ends at $(last_offset)"
+    awk -F, 'BEGIN { print "# version: 1\nsite,decision" } /^site,Main.medium/ { print $2 ",1" }' profile.csv >decisions.csv
+    build --target tiered --decisions decisions.csv
+    assert_count 0 medium 'invokestatic.*mix'
 }
 
 # assert_growth LEAST MOST: in percent.
