@@ -39,16 +39,6 @@ static bool rounds(const IrValue *value)
            ((value->op >= IR_ADD && value->op <= IR_REM) || value->op == IR_CONVERT);
 }
 
-static bool writes_final(const ClassFile *owner, const IrValue *value)
-{
-    if ((value->op != IR_PUT_FIELD && value->op != IR_PUT_STATIC) ||
-        value->constant->text != owner->name)
-        return false;
-    const ClassMember *field =
-        classfile_field(owner, value->constant->name, value->constant->descriptor);
-    return field != NULL && (field->access_flags & ACC_FINAL) != 0;
-}
-
 const Body *body_create(Arena *arena, const ClassMember *method, const IrFunction *function,
                         uint32_t size)
 {
@@ -66,7 +56,6 @@ const Body *body_create(Arena *arena, const ClassMember *method, const IrFunctio
             body.jumps_backwards |= block->succs.items[i].block->id <= block->id;
         IR_EACH_VALUE (value, block) {
             body.rounds |= rounds(value);
-            body.writes_final |= writes_final(method->owner, value);
             for (uint32_t i = 0; i < value->args.count; i++)
                 body.uses_receiver |= ir_arg(value, i) == receiver;
         }

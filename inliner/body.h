@@ -12,8 +12,7 @@ typedef struct Body {
     const bool *amid_construction;
     bool jumps_backwards;
     bool uses_receiver;
-    bool rounds;       /* Has floating-point operations that strictfp affects. */
-    bool writes_final; /* A field of its own class. */
+    bool rounds; /* Has floating-point operations that strictfp affects. */
     bool monitors_paired;
 } Body;
 

@@ -43,6 +43,18 @@ static bool is_hidden_from(const Program *program, const ClassMember *method, Sy
            type->file->package != method->owner->package;
 }
 
+/* JVMS 6.5, putfield and putstatic. */
+static bool writes_final_illegally(const ClassMember *method, const IrValue *value,
+                                   const ClassMember *field)
+{
+    if ((value->op != IR_PUT_FIELD && value->op != IR_PUT_STATIC) ||
+        !(field->access_flags & ACC_FINAL))
+        return false;
+    return field->owner != method->owner ||
+           (method->owner->major_version >= FIRST_VERSION_WITH_STRICT_FINALS &&
+            strcmp(method->name, value->op == IR_PUT_FIELD ? "<init>" : "<clinit>") != 0);
+}
+
 static bool oversteps(const Rules *rules, const ClassMember *method, const IrValue *value)
 {
     const Program *program = rules->program;
@@ -55,9 +67,10 @@ static bool oversteps(const Rules *rules, const ClassMember *method, const IrVal
     if (is_hidden_from(program, method, constant->text))
         return true;
     const ClassMember *member = resolve_member(program, constant);
-    return member != NULL && member->owner != method->owner &&
-           program_owner(program, member)->origin == ORIGIN_INPUT &&
-           !links(rules, method, constant, member);
+    if (member == NULL || program_owner(program, member)->origin != ORIGIN_INPUT)
+        return false;
+    return writes_final_illegally(method, value, member) ||
+           (member->owner != method->owner && !links(rules, method, constant, member));
 }
 
 bool legality_oversteps(const Rules *rules, const ClassMember *method, const IrFunction *function)
@@ -233,13 +246,6 @@ static Refusal check_classes(const Rules *rules, const CallPlace *place, const B
     return move_check(rules, host, body->function, place->is_tentative);
 }
 
-/* Such a write throws IllegalAccessError (JVMS 6.5, putfield), but would not in an initializer. */
-static bool writes_final_illegally(const Body *body)
-{
-    return body->writes_final && !classfile_is_constructor(body->method->name) &&
-           body->method->owner->major_version >= FIRST_VERSION_WITH_STRICT_FINALS;
-}
-
 Refusal legality_of_splice(const Rules *rules, const CallPlace *place, const Body *body,
                            SplicePlan *plan)
 {
@@ -249,8 +255,6 @@ Refusal legality_of_splice(const Rules *rules, const CallPlace *place, const Bod
                                         program_owner(rules->program, place->host)->jar_index};
     if (body->rounds && is_strict(body->method) && !is_strict(place->host))
         return REFUSAL_STRICTFP;
-    if (writes_final_illegally(body))
-        return REFUSAL_FINAL_WRITE;
     if (body->jumps_backwards && place->amid_construction &&
         place->host->owner->major_version < FIRST_VERSION_WITH_LOOPS_AMID_CONSTRUCTION)
         return REFUSAL_UNINITIALIZED;

@@ -23,8 +23,9 @@ Refusal legality_of_site(const Rules *rules, size_t site);
 /* For a site that passes that check: why `body` cannot replace the call, or else how it can. */
 Refusal legality_of_splice(const Rules *rules, const CallPlace *place, const Body *body,
                            SplicePlan *plan);
-/* Whether a method's own code names a class or a member of the input that it may not access. Such
- * code must go on failing, so it is not copied, and none of its objects vanish. */
+/* Whether a method's own code names a class or a member of the input that it may not access, or
+ * writes a final field that it may not. Such code must go on failing, so it is not copied, and no
+ * pass runs on it. */
 bool legality_oversteps(const Rules *rules, const ClassMember *method, const IrFunction *function);
 /* A static field that `host` can read in order to initialize `owner`, or NULL. */
 const Constant *legality_initializer(const Rules *rules, const ProgramClass *host,

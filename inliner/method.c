@@ -9,6 +9,9 @@ typedef bool Passes(IrFunction *function, const PassOptions *options, bool *chan
 
 PassSet method_disabled_passes(const Inliner *inliner, const ClassMember *method)
 {
+    /* A pass could remove what must fail. */
+    if (inliner->methods[method->id].oversteps)
+        return ~(PassSet)0;
     const PassSet *further = inliner->options.disabled_by_method;
     return inliner->options.disabled_passes | (further == NULL ? 0 : further[method->id]);
 }
@@ -104,11 +107,13 @@ static void prepare(Inliner *inliner, const ClassMember *method, bool needs_inpu
         state->skipped = arena_strdup(&state->arena, err.message);
     else if (inliner->sites->is_profiled)
         mark_cold_calls(inliner->sites, function);
+    /* Written only the first time, since other threads may be reading it by the second. */
+    if (function != NULL && !state->oversteps &&
+        legality_oversteps(&inliner->rules, method, function))
+        state->oversteps = true;
     if (function != NULL && method_run_passes(inliner, method, function, &changed)) {
-        if (needs_input) {
+        if (needs_input)
             state->input = body_create(&state->arena, method, function, method->code_length);
-            state->oversteps = legality_oversteps(&inliner->rules, method, function);
-        }
         if (needs_code)
             lower_if_useful(inliner, method, function, changed);
     }

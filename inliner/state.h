@@ -52,7 +52,7 @@ typedef struct MethodState {
     Arena arena;
     const Body *input; /* After the passes; made on demand, and NULL if the method is kept. */
     bool has_input;
-    bool oversteps;      /* Set with the input; see legality_oversteps(). */
+    bool oversteps;      /* Set when it is first lifted; see legality_oversteps(). */
     bool wants_input;    /* A chosen site is sure to need it. */
     bool optimized;      /* The next two are set. */
     const Code *code;    /* After the passes alone; NULL keeps the input's bytes. */

@@ -151,8 +151,7 @@ static bool try_to_remove(Attempt *attempt, IrValue *const *objects, uint32_t co
  * may free those that it held. */
 bool attempt_remove_objects(Attempt *attempt)
 {
-    if ((method_disabled_passes(attempt->inliner, attempt->method) & passes_find("scalars")) ||
-        attempt->inliner->methods[attempt->method->id].oversteps)
+    if (method_disabled_passes(attempt->inliner, attempt->method) & passes_find("scalars"))
         return false;
     bool any = false;
     for (int tries = 0; tries < MAX_TRIES;) {

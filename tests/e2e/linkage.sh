@@ -126,6 +126,42 @@ JAVA
     done
 }
 
+test_no_pass_removes_an_access_that_fails() {
+    mkdir a
+    cat >Main.java <<'JAVA'
+import a.*;
+
+public class Main {
+    static int written() { Part part = new Part(); part.fixed = 9; return part.fixed; }
+
+    static int unused(Part part) { if (part == null) return 0; int value = part.secret; return 1; }
+
+    static boolean tested(Part part) { return part == null || part instanceof Base; }
+
+    static boolean cast(Part part) { Object any = part; return (Base) any != null; }
+
+    public static void main(String[] args) {
+        try { System.out.println(written()); } catch (IllegalAccessError e) { System.out.println("no"); }
+        try { System.out.println(unused(new Part())); } catch (IllegalAccessError e) { System.out.println("no"); }
+        try { System.out.println(tested(new Part())); } catch (IllegalAccessError e) { System.out.println("no"); }
+        try { System.out.println(cast(new Part())); } catch (IllegalAccessError e) { System.out.println("no"); }
+    }
+}
+JAVA
+    echo 'package a; public class Base {}' >a/Base.java
+    echo 'package a; public class Part extends Base { public int fixed, secret; }' >a/Part.java
+    compile in Main.java a/*.java
+    echo 'package a; class Base {}' >a/Base.java
+    echo 'package a; public class Part extends Base { public final int fixed; int secret; public Part() { fixed = 3; } }' >a/Part.java
+    compile in a/*.java
+    pack in in.jar
+    local mode
+    for mode in '' --whole-program; do
+        rewrite in.jar out.jar --policy all ${mode:+"$mode"}
+        assert_equal 'no no no no' "$(java -cp out.jar Main | xargs)" "the output of '$mode'"
+    done
+}
+
 test_a_class_that_became_hidden_stays_out_of_reach() {
     mkdir a b
     cat >a/Main.java <<'JAVA'
