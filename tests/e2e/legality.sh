@@ -160,7 +160,7 @@ helper <clinit> ()V, catch from to failed, from: invokestatic Case store ()V, to
 failed: pop, return
 method read ()I, getstatic Case total I, ireturn
 CASE
-    assert_reason in.jar '>Case.store' final-field-write
+    assert_reason in.jar '>Case.store' unresolved
     assert_same_after_inlining
 }
 
