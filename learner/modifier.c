@@ -29,20 +29,41 @@ static const char *bit_name(size_t bit)
     return bit < passes_count() ? passes_name(bit) : switch_names[bit - passes_count()];
 }
 
+/* Takes the first name off `*names`. Returns its bit, or 0 if no bit has it. */
+static Modifier take_name(const char **names)
+{
+    const char *name = *names;
+    size_t length = strcspn(name, " ");
+    *names += length + strspn(name + length, " ");
+    for (size_t bit = 0; bit < modifier_bit_count(); bit++)
+        if (strlen(bit_name(bit)) == length && strncasecmp(name, bit_name(bit), length) == 0)
+            return (Modifier)1 << bit;
+    return 0;
+}
+
 bool modifier_named(const char *names, Modifier *modifier)
 {
     *modifier = 0;
-    for (size_t length; *(names += strspn(names, " ")) != '\0'; names += length) {
-        length = strcspn(names, " ");
-        size_t bit = 0;
-        while (bit < modifier_bit_count() &&
-               (strlen(bit_name(bit)) != length || strncasecmp(names, bit_name(bit), length) != 0))
-            bit++;
-        if (bit == modifier_bit_count())
+    for (names += strspn(names, " "); *names != '\0';) {
+        Modifier bit = take_name(&names);
+        if (bit == 0)
             return false;
-        *modifier |= (Modifier)1 << bit;
+        *modifier |= bit;
     }
     return true;
+}
+
+bool modifier_order_named(const char *names, BitOrder *order)
+{
+    order->count = 0;
+    for (Modifier seen = 0; *names != '\0';) {
+        Modifier bit = take_name(&names);
+        if (bit == 0 || (seen & bit))
+            return false;
+        seen |= bit;
+        order->bits[order->count++] = bit;
+    }
+    return order->count > 0;
 }
 
 const char *modifier_describe(Arena *arena, Modifier modifier)
@@ -67,13 +88,20 @@ ModifierText modifier_text(Modifier modifier)
     return result;
 }
 
-bool modifier_parse(const char *text, Modifier *modifier)
+bool modifier_parse_in(const BitOrder *order, const char *text, Modifier *modifier)
 {
     *modifier = 0;
-    if (text == NULL || strspn(text, "01") != modifier_bit_count() ||
-        text[modifier_bit_count()] != '\0')
+    if (text == NULL || strspn(text, "01") != order->count || text[order->count] != '\0')
         return false;
-    for (size_t bit = 0; bit < modifier_bit_count(); bit++)
-        *modifier |= (Modifier)(text[bit] - '0') << bit;
+    for (size_t place = 0; place < order->count; place++)
+        *modifier |= text[place] == '1' ? order->bits[place] : 0;
     return true;
+}
+
+bool modifier_parse(const char *text, Modifier *modifier)
+{
+    BitOrder today = {.count = modifier_bit_count()};
+    for (size_t bit = 0; bit < today.count; bit++)
+        today.bits[bit] = (Modifier)1 << bit;
+    return modifier_parse_in(&today, text, modifier);
 }

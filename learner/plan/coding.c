@@ -85,7 +85,7 @@ static bool refuse_list(const CsvFile *file, uint32_t line, const char *kind, Er
         kind);
 }
 
-static bool read_labels_head(Arena *arena, const CsvFile *file, Codings *codings, Error *err)
+static bool read_labels_head(const CsvFile *file, Codings *codings, Error *err)
 {
     if (!csv_require_version(file, CODING_VERSION, err))
         return false;
@@ -93,7 +93,8 @@ static bool read_labels_head(Arena *arena, const CsvFile *file, Codings *codings
     const CsvProperty *goal = bits == NULL ? NULL : csv_require_property(file, "goal", err);
     if (goal == NULL)
         return false;
-    if (strcasecmp(bits->value, modifier_bit_list(arena)) != 0)
+    BitOrder order;
+    if (!modifier_order_named(bits->value, &order))
         return refuse_list(file, bits->line, "passes", err);
     codings->goal =
         strcasecmp(goal->value, goal_names[GOAL_STARTUP]) == 0 ? GOAL_STARTUP : GOAL_THROUGHPUT;
@@ -106,8 +107,7 @@ bool coding_read_labels(Arena *arena, const char *path, const Buffer *text, Codi
 {
     static const char *const columns[] = {"level", "label", "modifier", NULL};
     CsvFile file;
-    if (!csv_read(arena, path, text, columns, &file, err) ||
-        !read_labels_head(arena, &file, codings, err))
+    if (!csv_read(arena, path, text, columns, &file, err) || !read_labels_head(&file, codings, err))
         return false;
     uint64_t seen[LEVEL_COUNT] = {0};
     for (uint32_t i = 0; i < file.rows.count; i++) {

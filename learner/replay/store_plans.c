@@ -17,11 +17,13 @@ static bool has_tables(Database *database)
                             "SELECT count(*) FROM sqlite_schema WHERE name = 'plan_runs'") > 0;
 }
 
-static Modifier read_modifier(Database *database, sqlite3_stmt *row, int column)
+static Modifier read_modifier(Database *database, const BitOrder *order, sqlite3_stmt *row,
+                              int column)
 {
     Modifier modifier;
-    database_expect(database,
-                    modifier_parse((const char *)sqlite3_column_text(row, column), &modifier));
+    database_expect(
+        database,
+        modifier_parse_in(order, (const char *)sqlite3_column_text(row, column), &modifier));
     return modifier;
 }
 
@@ -32,7 +34,7 @@ static uint64_t read_count(Database *database, sqlite3_stmt *row, int column)
     return (uint64_t)count;
 }
 
-static void load_methods(Database *database, ReplayBuffer *buffer)
+static void load_methods(Database *database, const BitOrder *order, ReplayBuffer *buffer)
 {
     sqlite3_stmt *row = database_prepare(
         database, "SELECT number, signature, level, features, relevant, calls, probed"
@@ -41,7 +43,7 @@ static void load_methods(Database *database, ReplayBuffer *buffer)
         const char *level = (const char *)sqlite3_column_text(row, 2);
         ReplayMethod method = {.id = database_text(&buffer->arena, row, 1),
                                .level = level_named(level == NULL ? "" : level),
-                               .relevant = read_modifier(database, row, 4),
+                               .relevant = read_modifier(database, order, row, 4),
                                .calls = read_count(database, row, 5),
                                .is_probed = read_count(database, row, 6) > 0};
         const uint8_t *bytes = sqlite3_column_blob(row, 3);
@@ -55,7 +57,7 @@ static void load_methods(Database *database, ReplayBuffer *buffer)
     sqlite3_finalize(row);
 }
 
-static void load_runs(Database *database, ReplayBuffer *buffer)
+static void load_runs(Database *database, const BitOrder *order, ReplayBuffer *buffer)
 {
     sqlite3_stmt *row = database_prepare(
         database,
@@ -74,10 +76,11 @@ static void load_runs(Database *database, ReplayBuffer *buffer)
             uint64_t method = read_count(database, records, 0);
             database_expect(database, method < buffer->methods.count);
             VEC_PUSH(&buffer->arena, run.records,
-                     (PlanRecord){
-                         (uint32_t)method, read_modifier(database, records, 1),
-                         read_modifier(database, records, 2), database_amount(database, records, 3),
-                         read_count(database, records, 4), database_amount(database, records, 5)});
+                     (PlanRecord){(uint32_t)method, read_modifier(database, order, records, 1),
+                                  read_modifier(database, order, records, 2),
+                                  database_amount(database, records, 3),
+                                  read_count(database, records, 4),
+                                  database_amount(database, records, 5)});
         }
         VEC_PUSH(&buffer->arena, buffer->runs, run);
     }
@@ -85,22 +88,19 @@ static void load_runs(Database *database, ReplayBuffer *buffer)
     sqlite3_finalize(row);
 }
 
-static bool has_fact(const StoreFacts *facts, const char *key, const char *value)
-{
-    const char *stored = store_fact(facts, key);
-    return stored != NULL && strcmp(stored, value) == 0;
-}
-
 void store_plans_load(Database *database, ReplayBuffer *buffer, const StoreFacts *facts)
 {
     if (!has_tables(database))
         return;
-    if (!has_fact(facts, STORE_BITS_FACT, modifier_bit_list(&buffer->arena)) ||
-        !has_fact(facts, STORE_FEATURES_FACT, features_list(&buffer->arena)))
+    const char *bits = store_fact(facts, STORE_BITS_FACT);
+    const char *features = store_fact(facts, STORE_FEATURES_FACT);
+    BitOrder order = {0};
+    if (bits == NULL || !modifier_order_named(bits, &order) || features == NULL ||
+        strcmp(features, features_list(&buffer->arena)) != 0)
         database_fail(database, "its plans are for another list of passes or features; collect "
                                 "again, in a new folder");
-    load_methods(database, buffer);
-    load_runs(database, buffer);
+    load_methods(database, &order, buffer);
+    load_runs(database, &order, buffer);
 }
 
 static void bind_modifier(sqlite3_stmt *row, int parameter, Modifier modifier)
