@@ -127,9 +127,15 @@ const ClassMember *attempt_target(const Attempt *attempt, const IrValue *call, K
                : NULL;
 }
 
+static void note_use(const Attempt *attempt, InliningPass pass)
+{
+    attempt->inliner->methods[attempt->method->id].passes_used |= (PassSet)1 << pass;
+}
+
 static Refusal try_guards(Attempt *attempt, Candidate *candidate, const CallSite *site)
 {
-    if (candidate->call->flags & IR_FALLBACK)
+    if ((candidate->call->flags & IR_FALLBACK) ||
+        !method_allows(attempt->inliner, attempt->method, PASS_GUARDS))
         return REFUSAL_VIRTUAL;
     Refusal outcome = REFUSAL_VIRTUAL;
     for (uint32_t i = 0; i < site->guard_count; i++) {
@@ -139,24 +145,34 @@ static Refusal try_guards(Attempt *attempt, Candidate *candidate, const CallSite
             refusal = try_way(attempt, candidate, (Way){.callee = guard->target, .guard = guard});
         outcome = i == 0 || refusal == REFUSAL_NONE ? refusal : outcome;
     }
+    if (outcome == REFUSAL_NONE)
+        note_use(attempt, PASS_GUARDS);
     return outcome;
+}
+
+static const ClassMember *known_target(const Attempt *attempt, const IrValue *call)
+{
+    if (!method_allows(attempt->inliner, attempt->method, PASS_DEVIRTUALIZE))
+        return NULL;
+    return attempt_target(
+        attempt, call,
+        known_class(attempt->inliner->program, attempt->progress.function, ir_arg(call, 0)));
 }
 
 static Refusal try_virtual(Attempt *attempt, Candidate *candidate, bool may_guard)
 {
-    Progress *progress = &attempt->progress;
     uint32_t index = candidate->call->site;
     const CallSite *site = &attempt->inliner->sites->sites[index];
-    const ClassMember *target = attempt_target(
-        attempt, candidate->call,
-        known_class(attempt->inliner->program, progress->function, ir_arg(candidate->call, 0)));
+    const ClassMember *target = known_target(attempt, candidate->call);
     if (target == NULL)
         return may_guard ? try_guards(attempt, candidate, site) : REFUSAL_VIRTUAL;
     if (target != site->likely && target->code_length > MAX_UNEXPECTED_BYTES)
         return REFUSAL_VIRTUAL;
     Refusal refusal = try_way(attempt, candidate, (Way){.callee = target});
-    if (refusal == REFUSAL_NONE)
-        VEC_PUSH(&attempt->arena, progress->also_inlined, index);
+    if (refusal == REFUSAL_NONE) {
+        VEC_PUSH(&attempt->arena, attempt->progress.also_inlined, index);
+        note_use(attempt, PASS_DEVIRTUALIZE);
+    }
     return refusal;
 }
 

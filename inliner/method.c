@@ -16,6 +16,11 @@ PassSet method_disabled_passes(const Inliner *inliner, const ClassMember *method
     return inliner->options.disabled_passes | (further == NULL ? 0 : further[method->id]);
 }
 
+bool method_allows(const Inliner *inliner, const ClassMember *method, InliningPass pass)
+{
+    return (method_disabled_passes(inliner, method) >> pass & 1) == 0;
+}
+
 PassSet inliner_passes_used(const Inliner *inliner, const ClassMember *method)
 {
     return inliner->methods[method->id].passes_used;

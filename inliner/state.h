@@ -124,6 +124,7 @@ void method_prepare(Inliner *inliner, const ClassMember *method, bool needs_inpu
 /* NULL if the method is kept. */
 const Body *method_input(Inliner *inliner, const ClassMember *method);
 PassSet method_disabled_passes(const Inliner *inliner, const ClassMember *method);
+bool method_allows(const Inliner *inliner, const ClassMember *method, InliningPass pass);
 /* Runs the passes, and sets `*changed` if they gain anything. A failed check fails the build. */
 bool method_run_passes(Inliner *inliner, const ClassMember *method, IrFunction *function,
                        bool *changed);

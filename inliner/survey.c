@@ -27,6 +27,8 @@ static Refusal survey_site(Inliner *inliner, const Body *caller, const IrValue *
                        .may_lock = caller->monitors_paired};
     if (site->target != NULL)
         return survey_call(inliner, place, site->target);
+    if (!method_allows(inliner, caller->method, PASS_GUARDS))
+        return REFUSAL_VIRTUAL;
     Refusal outcome = REFUSAL_VIRTUAL;
     for (uint32_t i = 0; i < site->guard_count && outcome != REFUSAL_NONE; i++) {
         place.guard = &site->guards[i];

@@ -80,7 +80,8 @@ static Answer probe_choices(void *context, const bool *on)
     double *priorities = ARENA_ARRAY(&arena, double, suspect->sites->count);
     for (size_t site = 0; site < suspect->sites->count; site++) /* What is forbidden stays so. */
         priorities[site] = suspect->priorities[site] < 0 ? suspect->priorities[site] : 0;
-    PassSet disabled = ~(PassSet)0;
+    PassSet disabled =
+        ~(PassSet)0 << INLINING_PASS_COUNT | inliner_options(suspect->inliner)->disabled_passes;
     for (uint32_t i = 0; i < diagnosis->items.count; i++) {
         Item item = diagnosis->items.items[i];
         if (on[i] && item.kind == CAUSE_PASS)
@@ -148,12 +149,13 @@ static Answer examine_edits(Diagnosis *diagnosis, CauseKind kind, const bool *ed
 }
 
 /* Passes lead, so that a pass which goes wrong on inlined code is what the remedy names. Refused
- * sites trail: they count only where a copy of the call was inlined. */
+ * sites trail: they count only where a copy of the call was inlined. The inliner's own passes are
+ * no suspects, since the site that they act on is the narrower cause. */
 static Answer examine_choices(Diagnosis *diagnosis, Fault *fault)
 {
     const Suspect *suspect = diagnosis->suspect;
     diagnosis->items.count = 0;
-    for (size_t row = 0; row < passes_count(); row++)
+    for (size_t row = INLINING_PASS_COUNT; row < passes_count(); row++)
         if ((inliner_options(suspect->inliner)->disabled_passes >> row & 1) == 0)
             VEC_PUSH(&diagnosis->arena, diagnosis->items, (Item){CAUSE_PASS, row});
     for (int refused = 0; refused <= 1; refused++) {

@@ -17,6 +17,8 @@
 #define ALWAYS UINT64_MAX
 
 typedef enum Stage {
+    /* These need the bodies of callees, so the inliner runs them, between runs of the next. */
+    STAGE_INLINING,
     STAGE_REPEATED,
     /* These run once, in passes_finish(), since they would hide things from the others. */
     STAGE_INTERPRETER,
@@ -31,6 +33,8 @@ typedef struct Pass {
 } Pass;
 
 static const Pass passes[] = {
+    [PASS_GUARDS] = {.name = "guards", .stage = STAGE_INLINING},
+    [PASS_DEVIRTUALIZE] = {.name = "devirtualize", .stage = STAGE_INLINING},
     /* First, because inlining turns parameters into constants. */
     {"sccp", pass_sccp, HAS(IR_CONST), STAGE_REPEATED},
     /* Before thread, so that the narrowing of a boolean result no longer hides its phi. */

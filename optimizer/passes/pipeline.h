@@ -11,6 +11,13 @@ enum {
     PASSES_MOST = 26 /* A plan's modifier has further bits in the same word. */
 };
 
+/* The rows that the inliner runs. */
+typedef enum InliningPass {
+    PASS_GUARDS,
+    PASS_DEVIRTUALIZE,
+    INLINING_PASS_COUNT
+} InliningPass;
+
 typedef struct PassOptions {
     const Program *program;
     PassSet disabled;

@@ -55,6 +55,15 @@ test_a_revealed_receiver_needs_no_guard() {
     assert_count 1 bound iconst_4
 }
 
+test_guards_and_devirtualization_can_be_switched_off() {
+    build --policy all --target interpreter --disable-pass guards
+    assert_count 0 one instanceof
+    assert_count 1 one invokeinterface
+    assert_count 0 bound invokeinterface
+    build --policy all --target interpreter --disable-pass guards --disable-pass devirtualize
+    assert_count 1 bound invokeinterface
+}
+
 test_objects_boxes_and_locks_vanish() {
     build --policy all --target interpreter
     assert_count 0 values ': new |invoke|monitor'

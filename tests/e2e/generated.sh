@@ -62,7 +62,7 @@ test_the_generator_knows_every_pass() {
     local pass passes
     run inline-learn apply "$FIXTURES/calls.jar" -o out.jar --disable-pass none
     passes=$(sed -n 's/.*the passes are //p' stderr)
-    assert_contains stderr 'the passes are sccp, '
+    assert_contains stderr 'the passes are guards, '
     for pass in ${passes//,/}; do
         assert_contains "$ROOT/tests/generator/Variant.java" "\"$pass\""
     done

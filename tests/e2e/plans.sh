@@ -29,7 +29,8 @@ stand_in() {
 }
 
 bit_names() {
-    sed -n 's/^# bits: //p' "$MODEL/labels.csv"
+    { inline-learn apply "$XZ" -o none.jar --disable-pass none 2>&1 || true; } |
+        sed -n 's/,//g; s/.*the passes are \(.*\)/\1 inlining c2 c2-inlining early late/p'
 }
 
 # modifier NAME...: as the protocol writes it.
@@ -93,6 +94,15 @@ test_bisect_says_that_it_leaves_out_the_flags_of_plans() {
 restore_sample() {
     mkdir out
     sqlite3 out/experience.db <"$ROOT/tests/formats/plans-v1.sql"
+}
+
+test_a_store_keeps_its_plans_when_passes_are_added() {
+    restore_sample
+    assert_equal 0 "$(query "SELECT count(*) FROM facts WHERE value LIKE '%guards%'")" 'facts that know the guards'
+    inline-learn plan export out -o data --quiet
+    assert_contains data/labels.csv "# bits: $(bit_names)"
+    assert_contains data/records.csv 'out,1,sampled,Sample.m1()V,cold,c2,'
+    assert_contains data/records.csv 'out,6,sampled,Sample.m0()V,cold,sccp identities algebra instances switches early,'
 }
 
 test_stock_liblinear_trains_on_the_export_and_agrees() {

@@ -7,9 +7,9 @@ import java.util.stream.Stream;
 /** One random way to optimize. It does to a program in a batch what it does to that one alone. */
 record Variant(long number, boolean wholeProgram) {
     private static final List<String> PASSES =
-            List.of("sccp", "identities", "algebra", "instances", "switches", "thread", "casts", "boxes",
-                    "merges", "scalars", "initclass", "loads", "values", "stores", "nulls", "dce", "hoist",
-                    "branches", "intrinsics", "cold", "rotate");
+            List.of("guards", "devirtualize", "sccp", "identities", "algebra", "instances", "switches",
+                    "thread", "casts", "boxes", "merges", "scalars", "initclass", "loads", "values", "stores",
+                    "nulls", "dce", "hoist", "branches", "intrinsics", "cold", "rotate");
     private static final List<Integer> PERCENTS_INLINED = List.of(15, 40, 70, 100);
     private static final List<Integer> COUNTS = List.of(2, 100, 10_000, 1_000_000);
 

@@ -1,8 +1,10 @@
-/* The classes that the tests of the passes refer to. */
+/* What the tests of the passes share. */
 #ifndef TESTS_UNIT_PASSES_FIXTURE_H
 #define TESTS_UNIT_PASSES_FIXTURE_H
+#include "optimizer/ir/ir.h"
 #include "optimizer/program/program.h"
 
-/* Loads tests/fixtures/passes. The caller frees it. */
-Program *fixture_program(void);
+/* The program of a folder in tests/fixtures, with the JDK. The caller frees it. */
+Program *fixture_program(const char *name);
+const char *fixture_text(Arena *arena, const IrFunction *function);
 #endif

@@ -148,7 +148,7 @@ static uint64_t run(const IrFunction *function, int input)
 
 Test(passes, random_programs_keep_their_behaviour)
 {
-    Program *program = fixture_program();
+    Program *program = fixture_program("passes");
     int threaded = 0;
     for (int seed = 0; seed < PROGRAMS; seed++) {
         Arena arena = {0};

@@ -1,9 +1,9 @@
 /* Runs the cases in tests/passes, whose format docs/ir.md gives. */
-#include "optimizer/ir/print.h"
 #include "optimizer/passes/pipeline.h"
 #include "support/file.h"
 #include "tests/unit/ir/parse.h"
 #include "tests/unit/passes/fixture.h"
+#include "tests/unit/passes/inlining.h"
 
 #include <criterion/criterion.h>
 #include <glob.h>
@@ -42,15 +42,6 @@ static PassSet passes_named(Arena *arena, const char *heading, const char *path)
     return set;
 }
 
-static const char *text_of(Arena *arena, const IrFunction *function)
-{
-    Buffer buffer = {0};
-    ir_print(function, &buffer);
-    const char *text = arena_strdup(arena, buffer_text(&buffer));
-    buffer_free(&buffer);
-    return text;
-}
-
 static IrFunction *parse(Arena *arena, const char *text, const char *path)
 {
     Error err;
@@ -59,10 +50,22 @@ static IrFunction *parse(Arena *arena, const char *text, const char *path)
     return function;
 }
 
-static void run_case(Arena *arena, const Program *program, const char *path, const char *text)
+/* The inliner starts from class files, so the input is checked rather than fed to it. */
+static void run_inlining_case(Arena *arena, const char *path, Section input, Section expected)
 {
-    Section input = take_section(arena, &text, path);
-    Section expected = take_section(arena, &text, path);
+    const char *line = arena_printf(arena, "%.*s", (int)strcspn(input.body, "\n"), input.body);
+    const char *space = strrchr(line, ' ');
+    cr_assert_not_null(space, "%s names no method", path);
+    InliningTexts texts = inlining_run(arena, space + 1, passes_named(arena, input.heading, path));
+    bool is_unchanged = strcmp(expected.heading, "expect unchanged") == 0;
+    cr_expect_str_eq(texts.before, input.body, "%s starts from\n%s", path, texts.before);
+    cr_expect_str_eq(texts.after, is_unchanged ? input.body : expected.body, "%s gives\n%s", path,
+                     texts.after);
+}
+
+static void run_case(Arena *arena, const Program *program, const char *path, Section input,
+                     Section expected)
+{
     IrFunction *function = parse(arena, input.body, path);
     PassOptions options = {.program = program,
                            .disabled = ~passes_named(arena, input.heading, path),
@@ -79,14 +82,14 @@ static void run_case(Arena *arena, const Program *program, const char *path, con
     }
     cr_assert(ok, "%s: %s", path, err.message);
     bool is_unchanged = strcmp(expected.heading, "expect unchanged") == 0;
-    const char *found = text_of(arena, function);
-    cr_expect_str_eq(found,
-                     text_of(arena, parse(arena, is_unchanged ? input.body : expected.body, path)),
-                     "%s gives\n%s", path, found);
+    const char *found = fixture_text(arena, function);
+    cr_expect_str_eq(
+        found, fixture_text(arena, parse(arena, is_unchanged ? input.body : expected.body, path)),
+        "%s gives\n%s", path, found);
     cr_expect_eq(changed, strcmp(expected.heading, "expect") == 0, "%s: changed is wrong", path);
 }
 
-static void run_folder(const Program *program, const char *folder)
+static void run_folder(const Program *program, const char *folder, bool inlines)
 {
     Arena arena = {0};
     glob_t paths;
@@ -96,7 +99,13 @@ static void run_folder(const Program *program, const char *folder)
         Buffer text = {0};
         Error err;
         cr_assert(file_read(paths.gl_pathv[i], &text, &err), "%s", err.message);
-        run_case(&arena, program, paths.gl_pathv[i], buffer_text(&text));
+        const char *rest = buffer_text(&text);
+        Section input = take_section(&arena, &rest, paths.gl_pathv[i]);
+        Section expected = take_section(&arena, &rest, paths.gl_pathv[i]);
+        if (inlines)
+            run_inlining_case(&arena, paths.gl_pathv[i], input, expected);
+        else
+            run_case(&arena, program, paths.gl_pathv[i], input, expected);
         buffer_free(&text);
     }
     globfree(&paths);
@@ -105,9 +114,9 @@ static void run_folder(const Program *program, const char *folder)
 
 Test(passes, every_pass_gives_the_expected_text)
 {
-    Program *program = fixture_program();
+    Program *program = fixture_program("passes");
     for (size_t row = 0; row < passes_count(); row++)
-        run_folder(program, passes_name(row));
-    run_folder(program, "pipeline");
+        run_folder(program, passes_name(row), row < INLINING_PASS_COUNT);
+    run_folder(program, "pipeline", false);
     program_free(program);
 }
