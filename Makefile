@@ -81,6 +81,7 @@ $(BUILD)/runner/probe/embedded.o: FLAGS += $(PROBE_FLAGS)
 # Link-time optimization, which a packager may ask for, does not see what assembly defines.
 $(call objects,$(filter %/embedded.c,$(SOURCES))): override CFLAGS += -fno-lto
 $(BUILD)/runner/probe/embedded.o: $(addprefix $(PROBE_DIR)/,probe.jar recording.jar timer.so)
+$(BUILD)/learner/inline/embedded.o: $(wildcard results/reference/weights-*.csv)
 $(BUILD)/learner/plan/embedded.o: $(wildcard results/reference/plans/*)
 
 # The probe runs inside the user's JVM, which may be as old as Java 8.

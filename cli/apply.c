@@ -72,8 +72,10 @@ static void print_summary(const ApplySettings *settings, const ApplyJob *job)
                result->skipped.count);
     if (settings->policy == POLICY_LEARNED && settings->weights == NULL &&
         settings->decisions == NULL)
-        printf("The built-in weights for --target %s are a guess; `inline-learn train` measures.\n",
-               target_names[job->model.target]);
+        printf(
+            "The built-in weights for --target %s come from other programs; `inline-learn train` "
+            "measures yours.\n",
+            target_names[job->model.target]);
     else if (settings->policy == POLICY_LEARNED && settings->weights != NULL &&
              settings->profile == NULL && job->model.scale != SCALE_PAPER)
         puts("How often each site runs was guessed; `inline-learn profile` measures it for "

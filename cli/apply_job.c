@@ -21,7 +21,7 @@ const Option apply_options[] = {
     {"decisions", 0, OPTION_TEXT, FIELD(decisions), "FILE",
      .help = "Decisions for single sites, which win over the policy."},
     {"weights", 0, OPTION_TEXT, FIELD(weights), "FILE",
-     .help = "Weights from training, with their target. Default: a built-in prior."},
+     .help = "Weights from training, with their target. Default: built-in ones."},
     {"profile", 0, OPTION_TEXT, FIELD(profile), "FILE",
      .help = "How often each site runs. Default: a guess from the loops around it."},
     {"plans", 0, OPTION_TEXT, FIELD(plans), "MODEL",
@@ -169,14 +169,11 @@ static void warn_of_other_setup(const Invocation *call, const ApplyJob *job)
 static bool read_model(Invocation *call, ApplyJob *job, Error *err)
 {
     const char *path = ((const ApplySettings *)call->settings)->weights;
-    job->model = model_prior(call->shared.target);
-    job->model_version = MODEL_BUILTIN_VERSION;
-    if (path == NULL)
-        return true;
-    if (!weights_load(path, &job->model, err))
+    if (path == NULL ? !weights_builtin(call->shared.target, &job->model, err)
+                     : !weights_load(path, &job->model, err))
         return false;
-    job->model_version =
-        arena_printf(&call->arena, "weights-%s", weights_digest(&call->arena, &job->model));
+    job->model_version = arena_printf(&call->arena, "%s-%s", path == NULL ? "builtin" : "weights",
+                                      weights_digest(&call->arena, &job->model));
     return true;
 }
 

@@ -209,10 +209,10 @@ bool plan_collect(Invocation *call, const char *folder, ReplayBuffer *buffer, Er
     Collection collection = {.call = call,
                              .settings = call->settings,
                              .folder = folder,
-                             .model = model_prior(call->shared.target),
                              .lock = -1,
                              .work = {.arena = &call->arena, .buffer = buffer}};
-    bool ok = collect(&collection, err);
+    bool ok =
+        weights_builtin(call->shared.target, &collection.model, err) && collect(&collection, err);
     explore_close(&collection.work);
     harness_close(collection.work.harness);
     profile_free(collection.profile);

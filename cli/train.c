@@ -12,7 +12,7 @@ static const Option options[] = {
     {"output", 'o', OPTION_TEXT, FIELD(folder), "DIR",
      .help = "The training folder. Default: results/<name of the jar>."},
     {"weights", 0, OPTION_TEXT, FIELD(weights), "FILE",
-     .help = "Weights to start from, with their target. Default: a built-in prior."},
+     .help = "Weights to start from, with their target. Default: a rough guess."},
     {"confirm-runs", 0, OPTION_INTEGER, FIELD(confirm_runs), "N", .min = 2, .max = 100000,
      .help = "Pairs of runs that time the winner by the wall. Default: 30 to 200, by the noise and "
              "the number of trials."},

@@ -12,8 +12,6 @@ enum {
 
 /* f(x) is in nanoseconds saved per call. */
 #define MODEL_SECONDS_PER_UNIT 1e-9
-/* Changes whenever the built-in weights do. */
-#define MODEL_BUILTIN_VERSION "prior-1"
 
 /* A second saved per call. Past this, sums of weights times heat could overflow. */
 #define MODEL_LARGEST_WEIGHT 1e9

@@ -1,5 +1,6 @@
 #include "learner/inline/weights.h"
 
+#include "learner/inline/embedded.h"
 #include "support/words.h"
 
 #include <math.h>
@@ -11,6 +12,7 @@ enum {
 };
 
 static const char *const scale_names[SCALE_COUNT] = {"log1p", "paper"};
+static const char *const columns[] = {"term", "weight", NULL};
 
 bool weights_read_target(const CsvFile *file, Target *target, Error *err)
 {
@@ -84,11 +86,29 @@ static bool read_terms(Arena *arena, const CsvFile *file, Model *model, Error *e
 
 bool weights_load(const char *path, Model *model, Error *err)
 {
-    static const char *const required[] = {"term", "weight", NULL};
     Arena arena = {0};
     CsvFile file;
-    bool ok = csv_load(&arena, path, required, &file, err) && read_properties(&file, model, err) &&
+    bool ok = csv_load(&arena, path, columns, &file, err) && read_properties(&file, model, err) &&
               read_terms(&arena, &file, model, err);
+    arena_destroy(&arena);
+    return ok;
+}
+
+bool weights_builtin(Target target, Model *model, Error *err)
+{
+    static const Embedded *const files[TARGET_COUNT] = {
+        [TARGET_INTERPRETER] = &builtin_interpreter,
+        [TARGET_NO_INLINE] = &builtin_no_inline,
+        [TARGET_C1] = &builtin_c1,
+        [TARGET_TIERED] = &builtin_tiered,
+    };
+    Arena arena = {0};
+    Buffer text = {0};
+    CsvFile file;
+    buffer_append(&text, files[target]->bytes, files[target]->size);
+    bool ok = csv_read(&arena, "the built-in weights", &text, columns, &file, err) &&
+              read_properties(&file, model, err) && read_terms(&arena, &file, model, err);
+    buffer_free(&text);
     arena_destroy(&arena);
     return ok;
 }

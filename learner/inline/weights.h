@@ -6,6 +6,8 @@
 
 /* Every term must be there exactly once. Errors name the file and the line. */
 bool weights_load(const char *path, Model *model, Error *err);
+/* Those fitted on the benchmarks. A study must never see them. */
+bool weights_builtin(Target target, Model *model, Error *err);
 /* The weights read back exactly. */
 bool weights_save(const char *path, const Model *model, Error *err);
 /* A short hash of the numbers, and not of a file, which a spreadsheet may have saved again. */

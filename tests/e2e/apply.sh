@@ -31,7 +31,7 @@ test_every_policy_keeps_the_output() {
     assert_json heuristic.json '.sites_inlined >= 3'
     assert_json all.json '.sites_inlined >= 3 and .classes == 2 and .widened == 0'
     assert_json passes-only.json ".bytes_out == $(stat -c %s out.jar) and .code_bytes_in > 0"
-    assert_json learned.json '.versions | .tool and .jdk and .model == "prior-1"'
+    assert_json learned.json '.versions | .tool and .jdk and (.model | test("^builtin-[0-9a-f]{16}$"))'
 }
 
 test_sites_gives_reasons() {

@@ -86,13 +86,17 @@ last_offset() {
 }
 
 test_a_hot_method_passes_the_limit_of_c2_only_by_a_decision() {
-    build --target c1
+    local target
+    for target in c1 tiered; do # Weights that want every small call.
+        sed "s/^# target: .*/# target: $target/" "$ROOT/tests/formats/weights-v1.csv" >"$target.csv"
+    done
+    build --weights c1.csv
     assert_count 0 medium 'invokestatic.*mix'
     (($(last_offset) > 325)) || fail 'the method does not reach the limit'
-    build --target tiered
+    build --weights tiered.csv
     (($(last_offset) > 250 && $(last_offset) < 325)) || fail "the method ends at $(last_offset)"
     awk -F, 'BEGIN { print "# version: 1\nsite,decision" } /^site,Main.medium/ { print $2 ",1" }' profile.csv >decisions.csv
-    build --target tiered --decisions decisions.csv
+    build --weights tiered.csv --decisions decisions.csv
     assert_count 0 medium 'invokestatic.*mix'
 }
 

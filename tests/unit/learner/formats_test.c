@@ -64,6 +64,23 @@ Test(formats, weights_keep_every_digit)
         cr_expect_eq(loaded.weights[i], model.weights[i]);
 }
 
+Test(formats, each_target_has_the_built_in_weights_of_its_reference_file)
+{
+    Arena arena = {0};
+    for (Target target = 0; target < TARGET_COUNT; target++) {
+        const char *path =
+            arena_printf(&arena, "results/reference/weights-%s.csv", target_names[target]);
+        Model builtin;
+        Model committed;
+        Error err;
+        cr_assert(weights_builtin(target, &builtin, &err) && weights_load(path, &committed, &err),
+                  "%s", err.message);
+        cr_expect_eq(builtin.target, target);
+        cr_expect_str_eq(weights_digest(&arena, &builtin), weights_digest(&arena, &committed));
+    }
+    arena_destroy(&arena);
+}
+
 Test(formats, bad_weights_name_the_cause)
 {
     static const Edit edits[] = {
