@@ -1,6 +1,7 @@
 #include "learner/inline/heat.h"
 
 #include "callsite-attrs/observe.h"
+#include "inliner/limits.h"
 
 #include <math.h>
 
@@ -26,6 +27,13 @@ static double guess_site(const CallSite *site, const double *calls_to, Symbol cl
            sqrt(fmax(1, site->attributes[ATTRIBUTE_CALLER_SITES]));
 }
 
+/* C2 knows which paths of a large method are hot, where we would guess. And a short run waits for
+ * that method to be compiled, so that any change to it can cost more than its calls do. */
+static bool is_left_to_jit(const CallSite *site, Target target)
+{
+    return target == TARGET_TIERED && site->caller->code_length > HOT_METHOD_BYTES;
+}
+
 static double *heat_estimate(Arena *arena, const SiteTable *sites, Target target)
 {
     size_t methods = sites->program->method_count;
@@ -47,7 +55,7 @@ static double *heat_estimate(Arena *arena, const SiteTable *sites, Target target
     }
     double calls = target == TARGET_INTERPRETER ? interpreted_calls : compiled_calls;
     for (size_t i = 0; total > 0 && i < sites->count; i++)
-        heat[i] *= calls / total;
+        heat[i] *= is_left_to_jit(&sites->sites[i], target) ? 0 : calls / total;
     return heat;
 }
 

@@ -88,15 +88,16 @@ last_offset() {
 test_a_hot_method_passes_the_limit_of_c2_only_by_a_decision() {
     local target
     for target in c1 tiered; do # Weights that want every small call.
-        sed "s/^# target: .*/# target: $target/" "$ROOT/tests/formats/weights-v1.csv" >"$target.csv"
+        sed -E "s/^# target: .*/# target: $target/; /^(term|constant),/!s/,.*/,0/" \
+            "$ROOT/tests/formats/weights-v1.csv" >"$target.csv"
     done
-    build --weights c1.csv
+    build --weights c1.csv --max-growth 0
     assert_count 0 medium 'invokestatic.*mix'
     (($(last_offset) > 325)) || fail 'the method does not reach the limit'
-    build --weights tiered.csv
+    build --weights tiered.csv --max-growth 0
     (($(last_offset) > 250 && $(last_offset) < 325)) || fail "the method ends at $(last_offset)"
     awk -F, 'BEGIN { print "# version: 1\nsite,decision" } /^site,Main.medium/ { print $2 ",1" }' profile.csv >decisions.csv
-    build --weights tiered.csv --decisions decisions.csv
+    build --weights tiered.csv --max-growth 0 --decisions decisions.csv
     assert_count 0 medium 'invokestatic.*mix'
 }
 
@@ -156,4 +157,22 @@ test_the_passes_alone_keep_the_limit_too() {
     run "${apply[@]}" --policy passes-only --max-growth 5
     assert_growth -100 5
     assert_same_run "$JAVA_HOME" in.jar out.jar
+}
+
+# methods_with_heat TARGET: of those that call `twice`.
+methods_with_heat() {
+    inline-learn sites in.jar --target "$1" |
+        awk -F, '/>Main.twice/ && $(NF - 5) > 0 { print substr($1, 6, 5) }' | sort -u | xargs
+}
+
+test_a_guess_leaves_a_large_method_to_c2() {
+    printf 'public class Main {
+        static int twice(int a) { return 2 * a; }
+        static int small(int a) { return twice(a); }
+        static int large(int a) { %s return a; }
+        public static void main(String[] args) { System.out.println(small(1) + large(1)); }
+    }' "$(printf 'a += twice(a);%.0s' {1..50})" >Main.java
+    build_jar in.jar --main Main Main.java
+    assert_equal 'large small' "$(methods_with_heat c1)"
+    assert_equal small "$(methods_with_heat tiered)"
 }
