@@ -126,6 +126,49 @@ JAVA
     done
 }
 
+# tests_and_interface_calls METHOD: those instructions of it, from the file `listing`.
+tests_and_interface_calls() {
+    sed -n "/ $1(/,/^\$/p" listing | grep -oE 'instanceof|invokeinterface' | sort | xargs
+}
+
+test_no_call_is_bound_or_guarded_beside_an_access_that_fails() {
+    cat >Main.java <<'JAVA'
+interface Step { int next(int x); }
+
+final class Up implements Step { public int next(int x) { return x + 1; } }
+
+final class Down implements Step { public int next(int x) { return x - 1; } }
+
+public class Main {
+    static Step step = new Up();
+
+    static int through(Step any, int x) { return any.next(x); }
+
+    static int lawful(Part part, int x) { return x < 0 ? part.open : step.next(x > 5000 ? through(new Down(), x) : x); }
+
+    static int unlawful(Part part, int x) { return x < 0 ? part.secret : step.next(x > 5000 ? through(new Down(), x) : x); }
+
+    public static void main(String[] args) {
+        int sum = 0;
+        for (int i = 0; i < 1000; i++) sum += lawful(null, i) + unlawful(null, i);
+        System.out.println(sum);
+        try { System.out.println(unlawful(new Part(), -1)); } catch (IllegalAccessError e) { System.out.println("no"); }
+    }
+}
+JAVA
+    echo 'class Part { int open, secret; }' >Part.java
+    compile in Main.java Part.java
+    echo 'class Part { int open; private int secret; }' >Part.java
+    compile in Part.java
+    jar --create --file in.jar --main-class Main -C in .
+    inline-learn profile --no-samples in.jar -o profile.csv -q >/dev/null
+    rewrite in.jar out.jar --policy all --target interpreter --profile profile.csv
+    assert_equal '1001000 no' "$(java -jar out.jar | xargs)"
+    javap -c -p -cp out.jar Main >listing
+    assert_equal 'instanceof invokeinterface' "$(tests_and_interface_calls lawful)"
+    assert_equal 'invokeinterface invokeinterface' "$(tests_and_interface_calls unlawful)"
+}
+
 test_no_pass_removes_an_access_that_fails() {
     mkdir a
     cat >Main.java <<'JAVA'
