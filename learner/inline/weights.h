@@ -6,7 +6,7 @@
 
 /* Every term must be there exactly once. Errors name the file and the line. */
 bool weights_load(const char *path, Model *model, Error *err);
-/* Those fitted on the benchmarks. A study must never see them. */
+/* Those fitted on the benchmarks, so a study of the inlining learner must never see them. */
 bool weights_builtin(Target target, Model *model, Error *err);
 /* The weights read back exactly. */
 bool weights_save(const char *path, const Model *model, Error *err);
