@@ -28,7 +28,7 @@ const char *crossval_path(const Crossval *study, size_t program, const char *nam
     return name == NULL ? folder : arena_printf(arena, "%s/%s", folder, name);
 }
 
-Invocation crossval_invocation(const Crossval *study, size_t program, const ShellWords *args,
+Invocation crossval_invocation(const Crossval *study, size_t program, const Words *args,
                                void *settings)
 {
     const SuiteProgram *row = &study->suite.items[program];

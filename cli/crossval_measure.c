@@ -121,8 +121,7 @@ static ExitStatus build_jars(Bench *bench)
          s++) {
         progress_update("Building %s", strategy_names[s]);
         Build build = {settings_for(bench, s), bench, s};
-        Invocation call =
-            crossval_invocation(bench->study, bench->program, &(ShellWords){0}, &build);
+        Invocation call = crossval_invocation(bench->study, bench->program, &(Words){0}, &build);
         VEC_PUSH(&call.arena, call.given, "max-growth");
         VEC_PUSH(&call.arena, call.given, "target");
         status = apply_job_run(&call, keep_jar);

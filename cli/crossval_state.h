@@ -42,7 +42,7 @@ typedef struct Crossval {
 const char *crossval_path(const Crossval *study, size_t program, const char *name);
 /* The study's options with a program's jar, entry point, libraries and arguments, as if another
  * command had been given them. The caller destroys its arena. */
-Invocation crossval_invocation(const Crossval *study, size_t program, const ShellWords *args,
+Invocation crossval_invocation(const Crossval *study, size_t program, const Words *args,
                                void *settings);
 
 /* Returns the descriptor that holds its lock, or -1. */

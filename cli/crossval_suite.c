@@ -8,7 +8,7 @@
 
 static ExitStatus list_jars(Invocation *call, Suite *suite)
 {
-    ShellWords args = {0};
+    Words args = {0};
     for (uint32_t i = 0; i < call->program_args.count; i++)
         VEC_PUSH(&call->arena, args, call->program_args.items[i]);
     for (uint32_t i = 0; i < call->operands.count; i++) {

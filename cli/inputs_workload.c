@@ -9,7 +9,7 @@
 /* What a manifest says about running its jar. Absent attributes are NULL. */
 typedef struct Manifest {
     const char *main_class, *add_opens, *add_exports;
-    JarPaths class_path;
+    Words class_path;
     bool is_in_folder;
 } Manifest;
 

@@ -106,7 +106,7 @@ static ExitStatus build_strategy(Bench *bench, PlanStrategy strategy)
         build.settings.plans = plan_model_path(
             study, bench->program, strategy == PLANS_FOR_STARTUP ? GOAL_STARTUP : bench->goal,
             strategy == PLANS_SHUFFLED);
-    Invocation call = crossval_invocation(study, bench->program, &(ShellWords){0}, &build);
+    Invocation call = crossval_invocation(study, bench->program, &(Words){0}, &build);
     progress_mute_warnings(true); /* The collection has given them. */
     ExitStatus status = apply_job_run(&call, keep_build);
     progress_mute_warnings(false);

@@ -179,7 +179,7 @@ bool shared_options_check(Arena *arena, const SharedOptions *shared, Error *err)
     if (shared->paper)
         return error_set(err, "--paper compares runs that a launcher may put on different nodes; "
                               "drop one of the two");
-    ShellWords words = {0};
+    Words words = {0};
     if (!shell_split(arena, shared->launcher, &words, err))
         return error_add_context(err, "--launcher");
     return words.count > 0 || error_set(err, "--launcher needs a command");

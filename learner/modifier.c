@@ -29,23 +29,21 @@ static const char *bit_name(size_t bit)
     return bit < passes_count() ? passes_name(bit) : switch_names[bit - passes_count()];
 }
 
-/* Takes the first name off `*names`. Returns its bit, or 0 if no bit has it. */
-static Modifier take_name(const char **names)
+/* 0 if no bit has that name. */
+static Modifier bit_named(const char *name)
 {
-    const char *name = *names;
-    size_t length = strcspn(name, " ");
-    *names += length + strspn(name + length, " ");
     for (size_t bit = 0; bit < modifier_bit_count(); bit++)
-        if (strlen(bit_name(bit)) == length && strncasecmp(name, bit_name(bit), length) == 0)
+        if (strcasecmp(name, bit_name(bit)) == 0)
             return (Modifier)1 << bit;
     return 0;
 }
 
-bool modifier_named(const char *names, Modifier *modifier)
+bool modifier_named(Arena *arena, const char *names, Modifier *modifier)
 {
+    Words words = words_split(arena, names, " ");
     *modifier = 0;
-    for (names += strspn(names, " "); *names != '\0';) {
-        Modifier bit = take_name(&names);
+    for (uint32_t i = 0; i < words.count; i++) {
+        Modifier bit = bit_named(words.items[i]);
         if (bit == 0)
             return false;
         *modifier |= bit;
@@ -53,11 +51,13 @@ bool modifier_named(const char *names, Modifier *modifier)
     return true;
 }
 
-bool modifier_order_named(const char *names, BitOrder *order)
+bool modifier_order_named(Arena *arena, const char *names, BitOrder *order)
 {
+    Words words = words_split(arena, names, " ");
+    Modifier seen = 0;
     order->count = 0;
-    for (Modifier seen = 0; *names != '\0';) {
-        Modifier bit = take_name(&names);
+    for (uint32_t i = 0; i < words.count; i++) {
+        Modifier bit = bit_named(words.items[i]);
         if (bit == 0 || (seen & bit))
             return false;
         seen |= bit;

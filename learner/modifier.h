@@ -65,14 +65,14 @@ Modifier modifier_simplify(Modifier modifier);
 /* The names of its bits, with a space between them. */
 const char *modifier_describe(Arena *arena, Modifier modifier);
 /* The reverse. Fails for a name that no bit has. */
-bool modifier_named(const char *names, Modifier *modifier);
+bool modifier_named(Arena *arena, const char *names, Modifier *modifier);
 /* Those of all bits. Stores and models keep it, since a later list may have more. */
 const char *modifier_bit_list(Arena *arena);
 /* A 0 or 1 for each bit, in the order of that list. */
 ModifierText modifier_text(Modifier modifier);
 bool modifier_parse(const char *text, Modifier *modifier);
 /* Finds today's bit for each name of such a list. Fails for a name that no bit has, or a repeat. */
-bool modifier_order_named(const char *names, BitOrder *order);
+bool modifier_order_named(Arena *arena, const char *names, BitOrder *order);
 /* Reads the text of a modifier that was written for that list. */
 bool modifier_parse_in(const BitOrder *order, const char *text, Modifier *modifier);
 #endif

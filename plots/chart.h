@@ -4,6 +4,7 @@
 #include "support/arena.h"
 #include "support/buffer.h"
 #include "support/error.h"
+#include "support/words.h"
 
 typedef enum SeriesKind {
     SERIES_LINE,
@@ -28,7 +29,7 @@ typedef struct Chart {
     const char *x_label, *y_label; /* May be NULL. */
     int width, height;             /* In pixels. */
     double baseline;               /* A horizontal line. */
-    VEC(const char *) categories;  /* If any, the names of x = 0, 1 and so on. */
+    Words categories;              /* If any, the names of x = 0, 1 and so on. */
     VEC(Series *) series;
 } Chart;
 

@@ -22,7 +22,7 @@ typedef struct Remote {
 
 static const char **job_command(Arena *arena, const Remote *remote, const char *job)
 {
-    ShellWords words = {0};
+    Words words = {0};
     VEC_PUSH(arena, words, remote->starter);
     for (uint32_t i = 1; i < remote->options.command.count; i++)
         VEC_PUSH(arena, words, remote->options.command.items[i]);

@@ -5,7 +5,7 @@
 #include "support/shell.h"
 
 typedef struct RemoteOptions {
-    ShellWords command; /* Runs the words that follow it on some node, and waits for them. */
+    Words command;      /* Runs the words that follow it on some node, and waits for them. */
     const char *folder; /* One that every node sees; the scratch folder is made in it. */
     double patience;    /* Seconds that a job may take beyond its runs; each attempt doubles it. */
 } RemoteOptions;

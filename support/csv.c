@@ -33,8 +33,8 @@ bool csv_fail(const CsvFile *file, uint32_t line, Error *err, const char *format
 typedef struct Reader {
     Arena *arena;
     CsvFile *file;
-    VEC(const char *) fields; /* Of the row in progress. */
-    uint32_t row_line;        /* Where that row starts. */
+    Words fields;      /* Of the row in progress. */
+    uint32_t row_line; /* Where that row starts. */
     bool row_ended;
 } Reader;
 

@@ -45,10 +45,10 @@ static const char *read_quoted(const char *text, char quote, char **out)
     return text + 1;
 }
 
-bool shell_split(Arena *arena, const char *text, ShellWords *words, Error *err)
+bool shell_split(Arena *arena, const char *text, Words *words, Error *err)
 {
     static const char blanks[] = " \t\r\n";
-    *words = (ShellWords){0};
+    *words = (Words){0};
     char *out = ARENA_ARRAY(arena, char, strlen(text) + 1);
     while (*(text += strspn(text, blanks)) != '\0') {
         VEC_PUSH(arena, *words, out);

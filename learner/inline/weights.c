@@ -84,12 +84,16 @@ static bool read_terms(Arena *arena, const CsvFile *file, Model *model, Error *e
     return true;
 }
 
+static bool read_model(Arena *arena, const CsvFile *file, Model *model, Error *err)
+{
+    return read_properties(file, model, err) && read_terms(arena, file, model, err);
+}
+
 bool weights_load(const char *path, Model *model, Error *err)
 {
     Arena arena = {0};
     CsvFile file;
-    bool ok = csv_load(&arena, path, columns, &file, err) && read_properties(&file, model, err) &&
-              read_terms(&arena, &file, model, err);
+    bool ok = csv_load(&arena, path, columns, &file, err) && read_model(&arena, &file, model, err);
     arena_destroy(&arena);
     return ok;
 }
@@ -107,7 +111,7 @@ bool weights_builtin(Target target, Model *model, Error *err)
     CsvFile file;
     buffer_append(&text, files[target]->bytes, files[target]->size);
     bool ok = csv_read(&arena, "the built-in weights", &text, columns, &file, err) &&
-              read_properties(&file, model, err) && read_terms(&arena, &file, model, err);
+              read_model(&arena, &file, model, err);
     buffer_free(&text);
     arena_destroy(&arena);
     return ok;

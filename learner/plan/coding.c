@@ -85,7 +85,7 @@ static bool refuse_list(const CsvFile *file, uint32_t line, const char *kind, Er
         kind);
 }
 
-static bool read_labels_head(const CsvFile *file, Codings *codings, Error *err)
+static bool read_labels_head(Arena *arena, const CsvFile *file, Codings *codings, Error *err)
 {
     if (!csv_require_version(file, CODING_VERSION, err))
         return false;
@@ -94,7 +94,7 @@ static bool read_labels_head(const CsvFile *file, Codings *codings, Error *err)
     if (goal == NULL)
         return false;
     BitOrder order;
-    if (!modifier_order_named(bits->value, &order))
+    if (!modifier_order_named(arena, bits->value, &order))
         return refuse_list(file, bits->line, "passes", err);
     codings->goal =
         strcasecmp(goal->value, goal_names[GOAL_STARTUP]) == 0 ? GOAL_STARTUP : GOAL_THROUGHPUT;
@@ -107,7 +107,8 @@ bool coding_read_labels(Arena *arena, const char *path, const Buffer *text, Codi
 {
     static const char *const columns[] = {"level", "label", "modifier", NULL};
     CsvFile file;
-    if (!csv_read(arena, path, text, columns, &file, err) || !read_labels_head(&file, codings, err))
+    if (!csv_read(arena, path, text, columns, &file, err) ||
+        !read_labels_head(arena, &file, codings, err))
         return false;
     uint64_t seen[LEVEL_COUNT] = {0};
     for (uint32_t i = 0; i < file.rows.count; i++) {
@@ -123,7 +124,8 @@ bool coding_read_labels(Arena *arena, const char *path, const Buffer *text, Codi
         Coding *coding = &codings->levels[level];
         while (coding->labels.count < label)
             VEC_PUSH(arena, coding->labels, 0);
-        if (!modifier_named(csv_cell(&file, row, "modifier"), &coding->labels.items[label - 1]))
+        if (!modifier_named(arena, csv_cell(&file, row, "modifier"),
+                            &coding->labels.items[label - 1]))
             return csv_fail(&file, row->line, err,
                             "the modifier has a name that is not among the bits");
     }

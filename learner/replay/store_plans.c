@@ -95,7 +95,7 @@ void store_plans_load(Database *database, ReplayBuffer *buffer, const StoreFacts
     const char *bits = store_fact(facts, STORE_BITS_FACT);
     const char *features = store_fact(facts, STORE_FEATURES_FACT);
     BitOrder order = {0};
-    if (bits == NULL || !modifier_order_named(bits, &order) || features == NULL ||
+    if (bits == NULL || !modifier_order_named(&buffer->arena, bits, &order) || features == NULL ||
         strcmp(features, features_list(&buffer->arena)) != 0)
         database_fail(database, "its plans are for another list of passes or features; collect "
                                 "again, in a new folder");

@@ -26,7 +26,7 @@ static const char *locate_class_path(Arena *arena, const CsvFile *file, const ch
 }
 
 static bool read_words(Arena *arena, const CsvFile *file, const CsvRow *row, const char *column,
-                       ShellWords *words, Error *err)
+                       Words *words, Error *err)
 {
     Error cause;
     return shell_split(arena, csv_cell(file, row, column), words, &cause) ||

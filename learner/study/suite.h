@@ -5,8 +5,8 @@
 
 typedef struct SuiteProgram {
     const char *name, *jar;
-    ShellWords args;
-    ShellWords eval_args;                /* The same as `args` if the file gives none. */
+    Words args;
+    Words eval_args;                     /* The same as `args` if the file gives none. */
     const char *main_class, *class_path; /* NULL if the file gives none. */
 } SuiteProgram;
 

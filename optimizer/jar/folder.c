@@ -16,7 +16,7 @@ enum {
 
 typedef struct Listing {
     Arena arena;
-    VEC(const char *) names; /* Those of folders end in a slash. */
+    Words names; /* Those of folders end in a slash. */
     uint64_t size;
 } Listing;
 

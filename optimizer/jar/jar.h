@@ -2,6 +2,7 @@
 #ifndef OPTIMIZER_JAR_JAR_H
 #define OPTIMIZER_JAR_JAR_H
 #include "support/file.h"
+#include "support/words.h"
 
 /* Limits that keep a damaged or hostile jar from taking all memory. */
 enum {
@@ -24,8 +25,8 @@ typedef struct Jar {
     size_t size;
     JarEntry *entries; /* In the order of the central directory. */
     size_t entry_count;
-    bool is_folder;             /* `bytes` are then its files, packed into a zip. */
-    VEC(const char *) stripped; /* The names that jar_strip_signatures() took out. */
+    bool is_folder; /* `bytes` are then its files, packed into a zip. */
+    Words stripped; /* The names that jar_strip_signatures() took out. */
     struct JarLayout *layout;
 } Jar;
 
@@ -35,8 +36,6 @@ typedef struct JarContent {
     uint64_t size;
     uint32_t crc;
 } JarContent;
-
-typedef VEC(const char *) JarPaths;
 
 /* Opens a file or a folder. Returns NULL with `err` set if it is missing or malformed. */
 Jar *jar_open(const char *path, Error *err);
@@ -53,7 +52,7 @@ bool jar_manifest_value(Arena *arena, const Jar *jar, const char *key, const cha
                         Error *err);
 /* Appends the manifest's Class-Path as absolute paths, which need not exist. As in Java, entries
  * are URLs relative to where the jar really is, and a folder has none. */
-bool jar_class_path(Arena *arena, const Jar *jar, JarPaths *paths, Error *err);
+bool jar_class_path(Arena *arena, const Jar *jar, Words *paths, Error *err);
 /* Whether the jar holds a signature file, which any change to a class would invalidate. */
 bool jar_is_signed(const Jar *jar);
 /* Opens a copy that lacks the signature files and the manifest's digests. */

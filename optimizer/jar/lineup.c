@@ -14,7 +14,7 @@ typedef struct Walk {
     const char *folder; /* Of the first jar, with its slash. */
     Table inputs, seen; /* By real path: an element of `jars`, and 1 + an index into the order. */
     const char *const *jars;
-    JarPaths pending;
+    Words pending;
     Lineup lineup;
 } Walk;
 
@@ -33,7 +33,7 @@ static void push_named(Walk *walk, const char *path)
         stat(path, &status) == 0 && S_ISREG(status.st_mode) ? jar_open(path, &ignored) : NULL;
     if (jar == NULL)
         return;
-    JarPaths named = {0};
+    Words named = {0};
     if (jar_class_path(walk->arena, jar, &named, &ignored))
         while (named.count > 0)
             VEC_PUSH(walk->arena, walk->pending, named.items[--named.count]);

@@ -85,7 +85,7 @@ static const char *url_to_path(char *url)
     return url;
 }
 
-bool jar_class_path(Arena *arena, const Jar *jar, JarPaths *paths, Error *err)
+bool jar_class_path(Arena *arena, const Jar *jar, Words *paths, Error *err)
 {
     const char *value = NULL;
     if (!jar_manifest_value(arena, jar, "Class-Path", &value, err))
@@ -94,10 +94,9 @@ bool jar_class_path(Arena *arena, const Jar *jar, JarPaths *paths, Error *err)
     if (value == NULL || jar->is_folder || realpath(jar->path, folder) == NULL)
         return true;
     *strrchr(folder, '/') = '\0';
-    char *rest = NULL;
-    for (char *url = strtok_r(arena_strdup(arena, value), " \t", &rest); url != NULL;
-         url = strtok_r(NULL, " \t", &rest)) {
-        const char *path = url_to_path(url);
+    Words urls = words_split(arena, value, " \t");
+    for (uint32_t i = 0; i < urls.count; i++) {
+        const char *path = url_to_path(arena_strdup(arena, urls.items[i]));
         if (path != NULL)
             VEC_PUSH(arena, *paths,
                      path[0] == '/' ? path : arena_printf(arena, "%s/%s", folder, path));

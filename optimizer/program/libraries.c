@@ -16,8 +16,6 @@ enum {
     LARGE_CLASS = 1 << 20
 };
 
-typedef VEC(const char *) PathList;
-
 /* The path with links followed, or NULL with errno set. */
 static Symbol real_path(const char *path)
 {
@@ -30,9 +28,9 @@ static Symbol real_path(const char *path)
 }
 
 /* Pushes the jar's Class-Path in reverse, so that its first entry is popped first. */
-static bool push_manifest_paths(Arena *arena, const Jar *jar, PathList *pending, Error *err)
+static bool push_manifest_paths(Arena *arena, const Jar *jar, Words *pending, Error *err)
 {
-    JarPaths paths = {0};
+    Words paths = {0};
     if (!jar_class_path(arena, jar, &paths, err))
         return false;
     while (paths.count > 0)
@@ -40,7 +38,7 @@ static bool push_manifest_paths(Arena *arena, const Jar *jar, PathList *pending,
     return true;
 }
 
-static bool add_library(Libraries *libraries, const char *path, PathList *pending, Error *err)
+static bool add_library(Libraries *libraries, const char *path, Words *pending, Error *err)
 {
     Arena *arena = &libraries->arena;
     Symbol real = real_path(path);
@@ -61,7 +59,7 @@ static bool add_library(Libraries *libraries, const char *path, PathList *pendin
     return library.jar == NULL || push_manifest_paths(arena, library.jar, pending, err);
 }
 
-static void follow_manifests(Libraries *libraries, PathList *pending)
+static void follow_manifests(Libraries *libraries, Words *pending)
 {
     Error ignored;
     while (pending->count > 0)
@@ -70,7 +68,7 @@ static void follow_manifests(Libraries *libraries, PathList *pending)
 
 static bool add_named(Libraries *libraries, const char *path, Error *err)
 {
-    PathList pending = {0};
+    Words pending = {0};
     if (!add_library(libraries, path, &pending, err))
         return false;
     follow_manifests(libraries, &pending);
@@ -127,7 +125,7 @@ bool libraries_open(Libraries *libraries, Jar *const *inputs, size_t input_count
                     const char *class_path, Error *err)
 {
     Arena *arena = &libraries->arena;
-    PathList pending = {0};
+    Words pending = {0};
     for (size_t i = 0; i < input_count; i++)
         if (!add_nested(libraries, inputs[i], err))
             return false;

@@ -4,6 +4,7 @@
 #include "optimizer/classfile/classfile.h"
 #include "optimizer/jar/jar.h"
 #include "optimizer/jar/lineup.h"
+#include "support/words.h"
 
 typedef enum ClassOrigin {
     ORIGIN_INPUT,
@@ -65,7 +66,7 @@ typedef struct Program {
     bool has_unreadable; /* Some class was too new to parse. */
     SymbolList missing;  /* Classes that the input names and nothing provides, once each. */
     const char *jdk_version;
-    VEC(const char *) warnings; /* For the user, a line each. */
+    Words warnings; /* For the user, a line each. */
     struct ProgramLoader *loader;
 } Program;
 

@@ -302,7 +302,7 @@ Test(jar, the_class_path_is_urls_relative_to_the_jar)
 {
     const char *manifest = "Class-Path: lib/a%20b.jar  FILE:/c.jar https://example.com/d.jar\n";
     Jar *jar = open_bytes(zip_build(&(ZipItem){"META-INF/MANIFEST.MF", manifest, 0}, 1, 0));
-    JarPaths paths = {0};
+    Words paths = {0};
     cr_assert(jar_class_path(&arena, jar, &paths, &err));
     cr_assert_eq(paths.count, 2);
     cr_assert_str_eq(paths.items[0], temporary_path("lib/a b.jar"));

@@ -28,7 +28,7 @@ Test(shell, quotes_what_a_shell_would_interpret)
 static void expect_words(const char *text, const char *expected)
 {
     Arena arena = {0};
-    ShellWords words;
+    Words words;
     Error err;
     const char *found = err.message;
     if (shell_split(&arena, text, &words, &err))
