@@ -52,10 +52,11 @@ run_proguard_no_unique() {
 }
 
 # soot_classes MAIN_CLASS IN.jar OUT.jar OPTION...: writes the folder OUT.jar.classes.
+# With jb.uce on, it spends most of its time searching the JDK's call graph for edges of dead statements.
 soot_classes() {
     rm -rf "$3.classes"
     attempt "$3" -Xmx8g -Xss64m -cp "$(peer_class_path soot)" soot.Main \
-        -prepend-classpath -process-dir "$2" -main-class "$1" -allow-phantom-refs \
+        -prepend-classpath -process-dir "$2" -main-class "$1" -allow-phantom-refs -p jb.uce enabled:false \
         -whole-optimize -p wjop.smb enabled:true "${@:4}" -java-version 11 -output-dir "$3.classes"
 }
 
