@@ -160,7 +160,8 @@ JAVA
     compile in Main.java Part.java
     echo 'class Part { int open; private int secret; }' >Part.java
     compile in Part.java
-    jar --create --file in.jar --main-class Main -C in .
+    manifest in 'Main-Class: Main'
+    pack in in.jar
     inline-learn profile --no-samples in.jar -o profile.csv -q >/dev/null
     rewrite in.jar out.jar --policy all --target interpreter --profile profile.csv
     assert_equal '1001000 no' "$(java -jar out.jar | xargs)"
