@@ -4,32 +4,42 @@
 source "$(dirname "$0")/measure.lib.sh"
 
 COLUMNS_MEASURED=max_growth,quarter_seconds,full_seconds,exponent,methods_skipped
-readonly CLASSES=16 RUNS=5
+readonly CLASSES=16 RUNS=7
 
 shapes() {
     "$JAVA" -cp "$BUILD/tools/bench-tools.jar:${JAVA_LIBRARIES:-/usr/share/java}/asm.jar" Shapes "$@"
 }
 
-# median_seconds JAR OPTION...: of user time, which waits and page faults do not blur. Leaves a report in JAR.json.
-median_seconds() {
-    local run TIMEFORMAT=%U
-    for ((run = 0; run < RUNS; run++)); do
-        { time inline_learn apply "$1" -o "$1.out" --policy all --rewrite-all --whole-program \
-            --threads 1 "${@:2}" >"$1.json" 2>&3; } 3>&2 2>&1
-    done | sort -g | sed -n "$((RUNS / 2 + 1))p"
+# seconds JAR OPTION...: of user time, which waits and page faults do not blur. Leaves a report in JAR.json.
+seconds() {
+    local TIMEFORMAT=%U
+    { time inline_learn apply "$1" -o "$1.out" --policy all --rewrite-all --whole-program \
+        --threads 1 "${@:2}" >"$1.json" 2>&3; } 3>&2 2>&1
 }
 
+# median FILE: it has a number on each of RUNS lines.
+median() {
+    sort -g "$1" | sed -n "$((RUNS / 2 + 1))p"
+}
+
+# The sizes take turns, or a drift in the machine's speed would pass for growth.
 # The time of a jar with nothing in it is taken off both, or it would flatter the exponent.
 measure_one() {
-    local empty quarter full growth limit
+    local empty quarter full growth limit round
     shapes "$1" 100 0 "$3/empty.jar"
     shapes "$1" 25 "$CLASSES" "$3/quarter.jar"
     for growth in none 5; do
         limit=()
         [[ $growth == none ]] || limit=(--max-growth "$growth")
-        empty=$(median_seconds "$3/empty.jar" "${limit[@]}")
-        quarter=$(median_seconds "$3/quarter.jar" "${limit[@]}")
-        full=$(median_seconds "$2" "${limit[@]}")
+        rm -f "$3"/*.runs
+        for ((round = 0; round < RUNS; round++)); do
+            seconds "$3/empty.jar" "${limit[@]}" >>"$3/empty.runs"
+            seconds "$3/quarter.jar" "${limit[@]}" >>"$3/quarter.runs"
+            seconds "$2" "${limit[@]}" >>"$3/full.runs"
+        done
+        empty=$(median "$3/empty.runs")
+        quarter=$(median "$3/quarter.runs")
+        full=$(median "$3/full.runs")
         cells "$2.json" "\"$growth\", $quarter, $full,
             ((($full - $empty) / ($quarter - $empty) | log) / (4 | log)), .methods_skipped"
     done
