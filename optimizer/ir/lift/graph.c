@@ -10,16 +10,18 @@ enum {
     THROWS_TO_HANDLERS = 8
 };
 
-enum {
-    HANDLERS_PER_GROUP = 64
-};
+/* What a block's last instruction throws to. */
+typedef struct Thrower {
+    uint32_t pc;
+    uint32_t next; /* Its own id while it takes handlers, and else a later one. */
+    VEC(const CodeHandler *) handlers;
+} Thrower;
 
 typedef struct Graph {
     Lifter *lifter;
     uint8_t *marks;               /* By pc, and one past the end. */
     IrBlock **blocks, **handlers; /* By pc. */
-    /* For each run of HANDLERS_PER_GROUP in the table, the offsets that any of them covers. */
-    CodeHandler *groups;
+    Thrower *throwers;            /* By block, and one past the end. */
 } Graph;
 
 static bool can_throw(const Lifter *lifter, const uint8_t *at)
@@ -160,39 +162,58 @@ static bool join_switch(Graph *graph, IrBlock *block, uint32_t pc, const Jumps *
     return true;
 }
 
-static void group_handlers(Graph *graph)
+static uint32_t last_instruction(const Graph *graph, const LiftSpan *span)
 {
-    const Code *code = &graph->lifter->code;
-    graph->groups = ARENA_ARRAY(graph->lifter->scratch, CodeHandler,
-                                code->handlers.count / HANDLERS_PER_GROUP + 1);
-    for (uint32_t i = 0; i < code->handlers.count; i++) {
-        const CodeHandler *handler = &code->handlers.items[i];
-        CodeHandler *group = &graph->groups[i / HANDLERS_PER_GROUP];
-        if (i % HANDLERS_PER_GROUP == 0 || handler->start_pc < group->start_pc)
-            group->start_pc = handler->start_pc;
-        if (handler->end_pc > group->end_pc)
-            group->end_pc = handler->end_pc;
+    uint32_t pc = span->end - 1;
+    while (!(graph->marks[pc] & STARTS_INSTRUCTION))
+        pc--;
+    return pc;
+}
+
+/* The first from block `id` on that takes handlers. Shortens the way for the next search. */
+static Thrower *open_thrower(Thrower *throwers, uint32_t id)
+{
+    while (throwers[id].next != id) {
+        throwers[id].next = throwers[throwers[id].next].next;
+        id = throwers[id].next;
+    }
+    return &throwers[id];
+}
+
+/* Visits only the pairs of a block and a handler that become edges. */
+static void find_throwers(Graph *graph)
+{
+    Lifter *lifter = graph->lifter;
+    uint32_t count = lifter->function->block_limit;
+    Thrower *throwers = graph->throwers = ARENA_ARRAY(lifter->scratch, Thrower, count + 1);
+    for (uint32_t id = 0; id < count; id++) {
+        const LiftSpan *span = &lifter->spans[id];
+        bool has_code = span->start != span->end;
+        uint32_t pc = has_code ? last_instruction(graph, span) : 0;
+        bool throws = has_code && (graph->marks[pc] & THROWS_TO_HANDLERS);
+        throwers[id] = (Thrower){.pc = pc, .next = throws ? id : id + 1};
+    }
+    throwers[count] = (Thrower){.pc = lifter->code.length, .next = count};
+    for (uint32_t i = 0; i < lifter->code.handlers.count; i++) {
+        const CodeHandler *handler = &lifter->code.handlers.items[i];
+        Thrower *thrower = open_thrower(throwers, graph->blocks[handler->start_pc]->id);
+        while (thrower->pc < handler->end_pc) {
+            uint32_t next = thrower->next + 1;
+            VEC_PUSH(lifter->scratch, thrower->handlers, handler);
+            if (handler->catch_type == NULL)
+                thrower->next = next;
+            thrower = open_thrower(throwers, next);
+        }
     }
 }
 
-static bool covers(const CodeHandler *handler, uint32_t pc)
+static void join_handlers(Graph *graph, IrBlock *block)
 {
-    return handler->start_pc <= pc && pc < handler->end_pc;
-}
-
-static void join_handlers(Graph *graph, IrBlock *block, uint32_t pc)
-{
-    const Code *code = &graph->lifter->code;
-    for (uint32_t i = 0; i < code->handlers.count; i++) {
-        const CodeHandler *handler = &code->handlers.items[i];
-        if (!covers(&graph->groups[i / HANDLERS_PER_GROUP], pc))
-            i |= HANDLERS_PER_GROUP - 1;
-        if (!covers(handler, pc))
-            continue;
+    const Thrower *thrower = &graph->throwers[block->id];
+    for (uint32_t i = 0; i < thrower->handlers.count; i++) {
+        const CodeHandler *handler = thrower->handlers.items[i];
         ir_add_handler(graph->lifter->function, block, graph->handlers[handler->handler_pc],
                        handler->catch_type);
-        if (handler->catch_type == NULL)
-            break;
     }
 }
 
@@ -204,9 +225,7 @@ static bool join_block(Graph *graph, IrBlock *block)
         ir_add_target(lifter->function, block, graph->blocks[span->start]);
         return true;
     }
-    uint32_t pc = span->end - 1;
-    while (!(graph->marks[pc] & STARTS_INSTRUCTION))
-        pc--;
+    uint32_t pc = last_instruction(graph, span);
     Jumps jumps = jumps_of(lifter->code.bytes, pc);
     if (jumps.table != NULL)
         return join_switch(graph, block, pc, &jumps);
@@ -217,7 +236,7 @@ static bool join_block(Graph *graph, IrBlock *block)
     if (jumps.falls_through && span->end < lifter->code.length)
         ir_add_target(lifter->function, block, graph->blocks[span->end]);
     if (graph->marks[pc] & THROWS_TO_HANDLERS)
-        join_handlers(graph, block, pc);
+        join_handlers(graph, block);
     return true;
 }
 
@@ -232,7 +251,8 @@ bool lift_graph(Lifter *lifter, uint32_t first_site)
     if (!mark_instructions(&graph) || !mark_blocks(&graph))
         return false;
     create_blocks(&graph, first_site);
-    group_handlers(&graph);
+    if (lifter->code.handlers.count > 0)
+        find_throwers(&graph);
     IR_EACH_BLOCK (block, lifter->function) {
         if (!join_block(&graph, block))
             return false;
