@@ -152,6 +152,12 @@ cells() {
         elif type == \"number\" then . * 10000 | round / 10000 else . end | tostring) | join(\",\")" "$1"
 }
 
+# medians FILE: the median of each column of numbers, as one row.
+medians() {
+    jq -Rrn '[inputs | split(" ") | map(tonumber)] | transpose
+        | map(sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2 | tostring) | join(",")' "$1"
+}
+
 # figure JQ_FILTER: a value worked out from the table's rows for real programs, never stand-ins.
 figure() {
     jq -Rrn "[inputs | split(\",\")] | .[0] as \$names | .[1:]

@@ -17,11 +17,6 @@ seconds() {
         --threads 1 "${@:2}" >"$1.json" 2>&3; } 3>&2 2>&1
 }
 
-# median FILE: it has a number on each of RUNS lines.
-median() {
-    sort -g "$1" | sed -n "$((RUNS / 2 + 1))p"
-}
-
 # The sizes take turns, or a drift in the machine's speed would pass for growth.
 # The time of a jar with nothing in it is taken off both, or it would flatter the exponent.
 measure_one() {
@@ -37,9 +32,9 @@ measure_one() {
             seconds "$3/quarter.jar" "${limit[@]}" >>"$3/quarter.runs"
             seconds "$2" "${limit[@]}" >>"$3/full.runs"
         done
-        empty=$(median "$3/empty.runs")
-        quarter=$(median "$3/quarter.runs")
-        full=$(median "$3/full.runs")
+        empty=$(medians "$3/empty.runs")
+        quarter=$(medians "$3/quarter.runs")
+        full=$(medians "$3/full.runs")
         cells "$2.json" "\"$growth\", $quarter, $full,
             ((($full - $empty) / ($quarter - $empty) | log) / (4 | log)), .methods_skipped"
     done

@@ -26,9 +26,9 @@ enlarge() {
 
 # row TASK FILE: the file has a line of seconds and megabytes for each run.
 row() {
-    jq -Rrn --arg task "$1" '[inputs | split(" ") | map(tonumber)] | length as $runs
-        | [$task, $runs] + (transpose | map(sort | (.[($runs - 1) / 2 | floor] + .[$runs / 2 | floor]) / 2))
-        | map(tostring) | join(",")' "$2"
+    local figures
+    figures=$(medians "$2")
+    echo "$1,$(wc -l <"$2"),$figures"
 }
 
 # time_peer PEER PROGRAM JAR FOLDER: runs it afresh, which also gives `make bench` its jar.
