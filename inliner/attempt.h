@@ -30,6 +30,7 @@ typedef struct Terms {
 typedef struct Progress {
     IrFunction *function;
     uint32_t estimate, spliced;
+    uint32_t handler_edges; /* An estimate too. */
     SiteIndices also_inlined;
 } Progress;
 

@@ -54,7 +54,9 @@ const Body *body_create(Arena *arena, const ClassMember *method, const IrFunctio
     IR_EACH_BLOCK (block, copy) {
         for (uint32_t i = 0; i < block->target_count; i++)
             body.jumps_backwards |= block->succs.items[i].block->id <= block->id;
+        body.handler_edges += ir_handler_count(block);
         IR_EACH_VALUE (value, block) {
+            body.throwers += (ir_effects(value) & IR_THROWS) != 0;
             body.rounds |= rounds(value);
             for (uint32_t i = 0; i < value->args.count; i++)
                 body.uses_receiver |= ir_arg(value, i) == receiver;

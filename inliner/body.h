@@ -6,8 +6,9 @@
 /* Never altered, so threads may share it. */
 typedef struct Body {
     const ClassMember *method;
-    const IrFunction *function; /* As ir_clone() numbers it. */
-    uint32_t size;              /* In bytes of bytecode. */
+    const IrFunction *function;       /* As ir_clone() numbers it. */
+    uint32_t size;                    /* In bytes of bytecode. */
+    uint32_t throwers, handler_edges; /* Values that can throw, and edges to its own handlers. */
     /* By value id: whether some object is still uninitialized throughout this call. */
     const bool *amid_construction;
     bool jumps_backwards;

@@ -73,11 +73,14 @@ static Refusal try_body(Attempt *attempt, Candidate *candidate, Way way, const B
     if (refusal != REFUSAL_NONE)
         return refusal;
     uint32_t growth = estimate_growth(candidate->call, &plan);
-    if (progress->estimate + growth > attempt->terms.budget) {
+    uint64_t edges = (uint64_t)body->throwers * ir_handler_count(candidate->call->block) +
+                     body->handler_edges + progress->handler_edges;
+    if (progress->estimate + growth > attempt->terms.budget || edges > IR_MAX_HANDLER_EDGES) {
         attempt->crowded = true;
         return REFUSAL_TOO_LARGE;
     }
     progress->estimate += growth;
+    progress->handler_edges = (uint32_t)edges;
     progress->spliced++;
     Origin *origin = ARENA_NEW(&attempt->arena, Origin);
     *origin = (Origin){body->method, 1, candidate->origin};

@@ -110,7 +110,8 @@ static bool run_attempt(Attempt *attempt, const Body *input, Expansion *expansio
     Terms *terms = &attempt->terms;
     Progress *progress = &attempt->progress;
     const Inliner *inliner = attempt->inliner;
-    *progress = (Progress){ir_clone(&attempt->arena, input->function), .estimate = input->size};
+    *progress = (Progress){ir_clone(&attempt->arena, input->function), .estimate = input->size,
+                           .handler_edges = input->handler_edges};
     attempt->outcomes = ARENA_ARRAY(&attempt->arena, Refusal,
                                     inliner->sites->methods[attempt->method->id].site_count);
     SiteIndices ranked = rank_sites(&attempt->arena, inliner, attempt->method, terms->by_priority);

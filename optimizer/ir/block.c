@@ -44,6 +44,11 @@ IrValue *ir_block_catch(const IrBlock *block)
     return value != NULL && value->op == IR_CATCH ? value : NULL;
 }
 
+uint32_t ir_handler_count(const IrBlock *block)
+{
+    return block->succs.count - block->target_count;
+}
+
 bool ir_has_handlers(const IrBlock *block)
 {
     return block->succs.count > block->target_count;

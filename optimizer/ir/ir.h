@@ -106,6 +106,11 @@ typedef struct IrBlock {
     struct IrBlock *previous, *next; /* In layout order. */
 } IrBlock;
 
+enum {
+    /* Edges to handlers grow as the product of two sizes, so a function may have only so many. */
+    IR_MAX_HANDLER_EDGES = 1 << 16
+};
+
 typedef struct IrFunction {
     Arena *arena; /* Owns everything in the function. */
     Symbol class_name, name, descriptor;
@@ -190,6 +195,7 @@ IrValue *ir_block_body(const IrBlock *block);
 /* The block's catch, or NULL if it is no handler. */
 IrValue *ir_block_catch(const IrBlock *block);
 bool ir_has_handlers(const IrBlock *block);
+uint32_t ir_handler_count(const IrBlock *block);
 /* Each adds a last predecessor to `to`; the caller then gives each phi there its argument.
  * A new target comes after the earlier targets and before any handlers. */
 void ir_add_target(IrFunction *function, IrBlock *from, IrBlock *to);

@@ -78,8 +78,8 @@ bool pass_edges_agree(IrEdge first, IrEdge second)
 
 bool pass_same_handlers(const IrBlock *first, const IrBlock *second)
 {
-    uint32_t count = first->succs.count - first->target_count;
-    if (count != second->succs.count - second->target_count)
+    uint32_t count = ir_handler_count(first);
+    if (count != ir_handler_count(second))
         return false;
     for (uint32_t i = 0; i < count; i++)
         if (!pass_edges_agree(first->succs.items[first->target_count + i],

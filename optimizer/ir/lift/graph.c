@@ -181,7 +181,7 @@ static Thrower *open_thrower(Thrower *throwers, uint32_t id)
 }
 
 /* Visits only the pairs of a block and a handler that become edges. */
-static void find_throwers(Graph *graph)
+static bool find_throwers(Graph *graph)
 {
     Lifter *lifter = graph->lifter;
     uint32_t count = lifter->function->block_limit;
@@ -194,10 +194,13 @@ static void find_throwers(Graph *graph)
         throwers[id] = (Thrower){.pc = pc, .next = throws ? id : id + 1};
     }
     throwers[count] = (Thrower){.pc = lifter->code.length, .next = count};
+    uint32_t edges = 0;
     for (uint32_t i = 0; i < lifter->code.handlers.count; i++) {
         const CodeHandler *handler = &lifter->code.handlers.items[i];
         Thrower *thrower = open_thrower(throwers, graph->blocks[handler->start_pc]->id);
         while (thrower->pc < handler->end_pc) {
+            if (++edges > IR_MAX_HANDLER_EDGES)
+                return error_set(lifter->err, "has too many instructions under too many handlers");
             uint32_t next = thrower->next + 1;
             VEC_PUSH(lifter->scratch, thrower->handlers, handler);
             if (handler->catch_type == NULL)
@@ -205,6 +208,7 @@ static void find_throwers(Graph *graph)
             thrower = open_thrower(throwers, next);
         }
     }
+    return true;
 }
 
 static void join_handlers(Graph *graph, IrBlock *block)
@@ -251,8 +255,8 @@ bool lift_graph(Lifter *lifter, uint32_t first_site)
     if (!mark_instructions(&graph) || !mark_blocks(&graph))
         return false;
     create_blocks(&graph, first_site);
-    if (lifter->code.handlers.count > 0)
-        find_throwers(&graph);
+    if (lifter->code.handlers.count > 0 && !find_throwers(&graph))
+        return false;
     IR_EACH_BLOCK (block, lifter->function) {
         if (!join_block(&graph, block))
             return false;

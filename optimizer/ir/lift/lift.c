@@ -12,7 +12,7 @@
 enum {
     /* Before this version the JVM falls back to inference where frames are wrong. */
     FIRST_VERSION_WITH_TRUE_FRAMES = 51,
-    /* Blocks times locals, which bounds the memory that frames and phis take. */
+    /* Edges times locals, which bounds the memory that frames and phis take. */
     MAX_STATE_SLOTS = 1 << 24
 };
 
@@ -275,9 +275,11 @@ static bool lift(Lifter *lifter, uint32_t first_site)
         return false;
     ir_remove_unreachable(lifter->function);
     IrOrder order = ir_order(lifter->scratch, lifter->function);
-    if ((uint64_t)order.count * (lifter->code.max_locals + lifter->code.max_stack) >
-        MAX_STATE_SLOTS)
-        return error_set(lifter->err, "has too many blocks for its number of locals");
+    uint64_t edges = 0;
+    IR_EACH_BLOCK (block, lifter->function)
+        edges += block->succs.count;
+    if (edges * (lifter->code.max_locals + lifter->code.max_stack) > MAX_STATE_SLOTS)
+        return error_set(lifter->err, "has too many paths for its number of locals");
     lifter->state.stack = ARENA_ARRAY(lifter->scratch, IrValue *, lifter->code.max_stack);
     for (uint32_t i = 0; i < order.count; i++) {
         if (!lift_block(lifter, order.blocks[i]))

@@ -9,8 +9,8 @@ static const IrBlock *open_block(const Coverage *coverage)
 
 static bool same_handlers(const Lowering *lowering, const IrBlock *first, const IrBlock *second)
 {
-    uint32_t count = first->succs.count - first->target_count;
-    if (count != second->succs.count - second->target_count)
+    uint32_t count = ir_handler_count(first);
+    if (count != ir_handler_count(second))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         IrEdge left = first->succs.items[first->target_count + i];

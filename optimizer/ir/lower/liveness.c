@@ -151,8 +151,8 @@ static void walk_block(Liveness *liveness, uint32_t index)
             use(liveness, lowering->variable_of[step->value->id], step->point - 1);
         } else if (step->kind == STEP_OPERATION && step->value == thrower) {
             liveness->blocks[index].throws_at = step->point;
-            use_edges(liveness, block->succs.items + block->target_count,
-                      block->succs.count - block->target_count, step->point - 1);
+            use_edges(liveness, block->succs.items + block->target_count, ir_handler_count(block),
+                      step->point - 1);
         }
     }
     for (const IrValue *value = block->first; value->op == IR_PHI || value->op == IR_PARAM;
