@@ -11,8 +11,19 @@ use_target "${1-}"
 REAL_PROGRAMS+="$(further fitted)$(further held-out)"
 ROUNDS=${ROUNDS:-40}
 check_rounds "$ROUNDS"
-SETTINGS=$ROUNDS
-COLUMNS_MEASURED=held_out,mode,status,rounds,speedup,low,high,code_growth
+readonly DUETS=8
+SETTINGS="$ROUNDS $DUETS"
+COLUMNS_MEASURED=held_out,mode,status,rounds,speedup,low,high,code_growth,duet_speedup,duet_low,duet_high
+
+# duets PROGRAM FOLDER ARGUMENT MODE: a second opinion, since the wall's intervals are wider than the goal.
+duets() {
+    if ! inline_learn compare "$2/original/$1.jar" "$2/$4/$1.jar" --target "$TARGET" --timing duet \
+        --runs "$DUETS" -- "$3" >"$2/$4.duets.json"; then
+        echo ,,
+        return
+    fi
+    cells "$2/$4.duets.json" '.speedup, .ci95[0], .ci95[1]'
+}
 
 measure_one() {
     local mode argument held_out=no
@@ -26,12 +37,14 @@ measure_one() {
     run_once "$1" "$3" original "$argument" >/dev/null
     time_rounds "$1" "$3" "$argument" "$ROUNDS" original default whole-program
     for mode in default whole-program; do
-        echo "$held_out,$mode,$(summarize "$3/$argument.times" "$mode"),$(cells "$3/$mode.json" '.code_bytes_out / .code_bytes_in')"
+        printf '%s,%s,%s,%s,%s\n' "$held_out" "$mode" "$(summarize "$3/$argument.times" "$mode")" \
+            "$(cells "$3/$mode.json" '.code_bytes_out / .code_bytes_in')" "$(duets "$1" "$3" "$argument" "$mode")"
     done
 }
 
 measure_all "$REAL_PROGRAMS"
 judge 'Jars that fail' 'map(select(.status != "ok")) | length' '== 0'
 judge 'Least speedup' 'map(.speedup | numbers) | min // 0' '>= 0.98'
+judge 'Least speedup by duet' 'map(.duet_speedup | numbers // 0) | min' '>= 0.98'
 judge 'Largest code, out over in' 'map(.code_growth) | max' '<= 1.1'
 finish
