@@ -1,18 +1,6 @@
 /* Sites where inlining may well cost more than it saves, because of what the JIT does by itself. */
 #include "inliner/state.h"
 
-/* C2 makes its own guards, from better counts. C1 needs none while the loaded classes agree. */
-static bool jit_would_bind(const SiteTable *sites, const CallSite *site)
-{
-    if (site->guard_count == 0 || !sites->jvm.inlines_small)
-        return false;
-    if (sites->jvm.inlines_hot)
-        return true;
-    const ProgramClass *named = program_class(sites->program, site->reference->text);
-    return site->likely->code_length <= SMALL_METHOD_BYTES &&
-           world_sole_target(sites->world, named, site->resolved) != NULL;
-}
-
 /* The sites with the most calls for their bytes get the room that there is. */
 static void find_crossings(Inliner *inliner, const ClassMember *method, Refusal *survey,
                            double *worth)
@@ -48,9 +36,9 @@ void doubts_find(Inliner *inliner)
     inliner->doubts = ARENA_ARRAY(&inliner->arena, uint8_t, sites->count);
     if (!sites->is_profiled || !sites->jvm.inlines_small)
         return;
+    /* C2 makes its own guards, from better counts, and C1's inline cache does the same test. */
     for (size_t site = 0; site < sites->count; site++)
-        inliner->doubts[site] =
-            jit_would_bind(sites, &sites->sites[site]) ? DOUBT_NEEDLESS_GUARD : 0;
+        inliner->doubts[site] = sites->sites[site].guard_count > 0 ? DOUBT_NEEDLESS_GUARD : 0;
     Arena scratch = {0};
     Refusal *survey = ARENA_ARRAY(&scratch, Refusal, sites->count);
     double *worth = ARENA_ARRAY(&scratch, double, sites->count);

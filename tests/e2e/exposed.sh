@@ -85,18 +85,43 @@ last_offset() {
     code_of medium | awk -F: '/ireturn/ { print $1 + 0 }'
 }
 
-test_a_hot_method_passes_the_limit_of_c2_only_by_a_decision() {
+# write_eager_weights: TARGET.csv wants every small call.
+write_eager_weights() {
     local target
-    for target in c1 tiered; do # Weights that want every small call.
+    for target in interpreter c1 tiered; do
         sed -E "s/^# target: .*/# target: $target/; /^(term|constant),/!s/,.*/,0/" \
             "$ROOT/tests/formats/weights-v1.csv" >"$target.csv"
     done
+}
+
+# decide_for METHOD: decisions.csv inlines all its sites.
+decide_for() {
+    awk -F, -v caller="^\"?Main.$1[(]" 'BEGIN { print "# version: 1\nsite,decision" }
+        $1 == "site" && $2 ~ caller { print $2 ",1" }' profile.csv >decisions.csv
+}
+
+test_a_jit_gets_a_guard_only_by_a_decision() {
+    local target
+    write_eager_weights
+    build --weights interpreter.csv --max-growth 0
+    assert_count 1 one instanceof
+    decide_for one
+    for target in c1 tiered; do
+        build --weights "$target.csv" --max-growth 0
+        assert_count 0 one 'instanceof|getClass'
+        build --weights "$target.csv" --max-growth 0 --decisions decisions.csv
+        assert_count 1 one 'instanceof|getClass'
+    done
+}
+
+test_a_hot_method_passes_the_limit_of_c2_only_by_a_decision() {
+    write_eager_weights
     build --weights c1.csv --max-growth 0
     assert_count 0 medium 'invokestatic.*mix'
     (($(last_offset) > 325)) || fail 'the method does not reach the limit'
     build --weights tiered.csv --max-growth 0
     (($(last_offset) > 250 && $(last_offset) < 325)) || fail "the method ends at $(last_offset)"
-    awk -F, 'BEGIN { print "# version: 1\nsite,decision" } /^site,Main.medium/ { print $2 ",1" }' profile.csv >decisions.csv
+    decide_for medium
     build --weights tiered.csv --max-growth 0 --decisions decisions.csv
     assert_count 0 medium 'invokestatic.*mix'
 }
