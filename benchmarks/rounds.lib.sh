@@ -52,12 +52,12 @@ time_rounds() {
     done
 }
 
-# summarize TIMES SUBJECT: status, rounds, and the mean of the rounds' log ratios with its 95% interval.
+# summarize TIMES SUBJECT [BASE]: status, rounds, and the mean of the rounds' log ratios with its 95% interval.
 summarize() {
-    awk -v subject="$2" '
+    awk -v subject="$2" -v base="${3:-original}" '
         { for (i = 1; i < NF; i += 2) seconds[$i] = $(i + 1) }
-        seconds[subject] == "failed" { failed = 1; next }
-        { ratio = log(seconds["original"] / seconds[subject]); sum += ratio; squares += ratio ^ 2 }
+        seconds[subject] == "failed" || seconds[base] == "failed" { failed = 1; next }
+        { ratio = log(seconds[base] / seconds[subject]); sum += ratio; squares += ratio ^ 2 }
         END {
             if (failed) { print "wrong-output,0,,,"; exit }
             mean = sum / NR; free = NR - 1; variance = (squares - NR * mean ^ 2) / free
@@ -65,4 +65,29 @@ summarize() {
             half = quantile * sqrt((variance > 0 ? variance : 0) / NR)
             printf "ok,%d,%.4f,%.4f,%.4f\n", NR, exp(mean), exp(mean - half), exp(mean + half)
         }' "$1"
+}
+
+# faster_jar PROGRAM ORIGINAL.jar ARGUMENT FIRST.jar SECOND.jar: prints the path of the faster one that works,
+# or else of the first. The choice has rounds of its own, so that no figure gains from its luck.
+faster_jar() {
+    local folder choice=$4 summary
+    folder=$(echo "$TARGET $3 $4 $5 $(describe_jvm) $(describe_machine)" | digest)
+    folder=${SCRATCH:-results/bench}/choices/$1-$folder
+    [[ -z ${AGAIN-} ]] || rm -rf "$folder"
+    install -D -m 644 "$2" "$folder/original/$1.jar"
+    run_once "$1" "$folder" original "$3" >/dev/null
+    if jar_works "$1" "$folder" second "$3" "$5"; then
+        choice=$5
+        if jar_works "$1" "$folder" first "$3" "$4"; then
+            time_rounds "$1" "$folder" "$3" 20 first second
+            summary=$(summarize "$folder/$3.times" second first)
+            awk -F, '{ exit !($3 > 1) }' <<<"$summary" || choice=$4
+        fi
+    fi
+    echo "$choice"
+}
+
+# jar_works PROGRAM FOLDER SUBJECT ARGUMENT JAR: makes the jar a subject, and tries it once.
+jar_works() {
+    [[ -f $5 ]] && install -D -m 644 "$5" "$2/$3/$1.jar" && run_once "${@:1:4}" >/dev/null
 }

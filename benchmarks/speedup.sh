@@ -73,23 +73,24 @@ measure_length() {
     done
 }
 
-# jit_reports PATTERN JAR ARGUMENT: whether the JIT's log of a run has it, when no method is too large to compile.
-jit_reports() {
-    local log
-    [[ $TARGET != interpreter && -f $2 ]] || return
+# has_huge_hot_method JAR ARGUMENT: whether a run wants to compile a method that is too large for the JIT.
+has_huge_hot_method() {
+    local log huge='\(([89][0-9]{3}|[0-9]{5}) bytes\)'
+    [[ -f $1 ]] || return
     log=$(timeout --foreground 600 "$JAVA" "${FLAGS[@]}" -XX:+PrintCompilation -XX:-DontCompileHugeMethods \
-        -jar "$2" "$3" 2>&1) || return
-    [[ $log =~ $1 ]]
+        -jar "$1" "$2" 2>&1) || return
+    [[ $log =~ $huge ]]
 }
 
-# fair_jar PEER PROGRAM JAR ARGUMENT: prints the path of the peer's output. If that keeps hot code from the JIT,
-# the peer runs again with the cause turned off, as its user would.
+# fair_jar PEER PROGRAM JAR ARGUMENT: prints the path of the peer's output. Each has a setting that can hinder
+# the JIT, which its user would turn off. ProGuard's harm does not show in the log of every run, so it is timed.
 fair_jar() {
-    local jar huge='\(([89][0-9]{3}|[0-9]{5}) bytes\)'
+    local jar other
     jar=$(peer_jar "$1" "$2" "$3")
-    if [[ $1 == proguard ]] && jit_reports 'stack not empty at OSR entry point' "$jar" "$4"; then
-        peer_jar proguard_no_unique "$2" "$3"
-    elif [[ $1 == soot ]] && jit_reports "$huge" "$jar" "$4"; then
+    if [[ $TARGET != interpreter && $1 == proguard ]]; then
+        other=$(peer_jar proguard_no_unique "$2" "$3")
+        faster_jar "$2" "$3" "$4" "$jar" "$other"
+    elif [[ $TARGET != interpreter && $1 == soot ]] && has_huge_hot_method "$jar" "$4"; then
         peer_jar soot_no_huge "$2" "$3"
     else
         echo "$jar"

@@ -81,20 +81,53 @@ test_failed_trials_are_judged() {
     assert_contains stdout 'Trials that failed: 2 (target == 0)'
 }
 
-test_proguard_runs_again_if_its_jar_blocks_compilation() {
+# The made-up JVM, as ProGuard: its jar prints FIRST_JAR, or SECOND_JAR once it is told not to inline.
+make_proguard() {
     make_fakes
     mkdir -p "build/peers/proguard-$(sha256sum <"$ROOT/benchmarks/peers/proguard.xml" | cut -c 1-12)"
-    # The made-up ProGuard's jar prints FIRST_JAR, or the right result once it is told not to inline.
-    cat >>jdk/bin/java <<'END'
-[[ ${*: -2:1} == proguard.ProGuard ]] || exit 0
-options=${!#} && options=${options#@}
-grep -qxe '-optimizations !method/inlining/unique' "$options" && FIRST_JAR=result
-echo "$FIRST_JAR" >"${options%.pro}"
+    cat >jdk/bin/java <<'END'
+#!/bin/bash
+case $* in
+--version) printf 'java\nMade-up Runtime Environment\n' ;;
+*proguard.ProGuard*)
+    options=${!#} && options=${options#@}
+    grep -qxe '-optimizations !method/inlining/unique' "$options" && jar="$SECOND_JAR second" || jar="$FIRST_JAR first"
+    echo "$jar" >"${options%.pro}"
+    ;;
+*) cut -d ' ' -f 1 "${@: -2:1}" ;;
+esac
 END
-    speedup PEERS=proguard FIRST_JAR='stack not empty at OSR entry point'
+}
+
+assert_proguards_jar() {
+    assert_equal "$1" "$(cut -d ' ' -f 2 scratch/*/speedup-c1/xz-*/proguard/xz.jar)" "ProGuard's jar that is timed"
+}
+
+test_proguard_gets_the_faster_of_its_two_settings() {
+    local times
+    make_proguard
+    export FIRST_JAR=result SECOND_JAR=result
+    speedup PEERS=proguard
+    times=$(echo scratch/choices/xz-*/50.times)
+    assert_equal 20 "$(wc -l <"$times")" 'the rounds of the choice'
+    sed -i 's/.*/ first 1.01 second 1/' "$times" && rm -r scratch/*/speedup-c1/xz-*
+    speedup PEERS=proguard
+    assert_proguards_jar second
+    sed -i 's/.*/ first 1 second 1.01/' "$times" && rm -r scratch/*/speedup-c1/xz-*
+    speedup PEERS=proguard
+    assert_proguards_jar first
     assert_matches reference/speedup-c1.csv '^xz,real,short,50,proguard,ok,6,'
+}
+
+test_proguard_fails_only_if_both_of_its_settings_do() {
+    make_proguard
+    speedup PEERS=proguard FIRST_JAR=other SECOND_JAR=result
+    assert_proguards_jar second
     rm -r scratch
-    speedup PEERS=proguard FIRST_JAR=other
+    speedup PEERS=proguard FIRST_JAR=result SECOND_JAR=other
+    assert_proguards_jar first
+    rm -r scratch
+    speedup PEERS=proguard FIRST_JAR=other SECOND_JAR=other
     assert_matches reference/speedup-c1.csv '^xz,real,short,50,proguard,wrong-output,'
 }
 
