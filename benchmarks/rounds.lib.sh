@@ -56,7 +56,7 @@ time_rounds() {
 summarize() {
     awk -v subject="$2" -v base="${3:-original}" '
         { for (i = 1; i < NF; i += 2) seconds[$i] = $(i + 1) }
-        seconds[subject] == "failed" || seconds[base] == "failed" { failed = 1; next }
+        seconds[subject] == "failed" { failed = 1; next }
         { ratio = log(seconds[base] / seconds[subject]); sum += ratio; squares += ratio ^ 2 }
         END {
             if (failed) { print "wrong-output,0,,,"; exit }
@@ -70,7 +70,7 @@ summarize() {
 # faster_jar PROGRAM ORIGINAL.jar ARGUMENT FIRST.jar SECOND.jar: prints the path of the faster one that works,
 # or else of the first. The choice has rounds of its own, so that no figure gains from its luck.
 faster_jar() {
-    local folder choice=$4 summary
+    local folder choice=$4
     folder=$(echo "$TARGET $3 $4 $5 $(describe_jvm) $(describe_machine)" | digest)
     folder=${SCRATCH:-results/bench}/choices/$1-$folder
     [[ -z ${AGAIN-} ]] || rm -rf "$folder"
@@ -80,8 +80,8 @@ faster_jar() {
         choice=$5
         if jar_works "$1" "$folder" first "$3" "$4"; then
             time_rounds "$1" "$folder" "$3" 20 first second
-            summary=$(summarize "$folder/$3.times" second first)
-            awk -F, '{ exit !($3 > 1) }' <<<"$summary" || choice=$4
+            grep -q 'first failed' "$folder/$3.times" ||
+                summarize "$folder/$3.times" second first | awk -F, '{ exit !($3 > 1) }' || choice=$4
         fi
     fi
     echo "$choice"

@@ -23,7 +23,8 @@ ROUNDS=${ROUNDS:-40}
 LONG_ROUNDS=${LONG_ROUNDS:-6}
 check_rounds "$ROUNDS"
 ((LONG_ROUNDS == 0)) || check_rounds "$LONG_ROUNDS"
-SETTINGS="$TRIALS $REPEATS $ROUNDS $LONG_ROUNDS $PEERS $(peers_digest)"
+# These scripts choose the peers' jars, so rounds from before a change to them do not count.
+SETTINGS="$TRIALS $REPEATS $ROUNDS $LONG_ROUNDS $PEERS $(peers_digest) $(cat benchmarks/{speedup,rounds.lib}.sh | digest)"
 COLUMNS_MEASURED=length,argument,subject,status,rounds,speedup,low,high,code_growth,trials,trials_failed,verdict,repeats
 
 # train PROGRAM JAR FOLDER MODE: on half the work that is measured. Leaves FOLDER/MODE/PROGRAM.jar.

@@ -103,19 +103,23 @@ assert_proguards_jar() {
     assert_equal "$1" "$(cut -d ' ' -f 2 scratch/*/speedup-c1/xz-*/proguard/xz.jar)" "ProGuard's jar that is timed"
 }
 
+# assert_choice JAR ROUND: the jar that is timed if all rounds of the choice were like that one.
+assert_choice() {
+    sed -i "s/.*/ $2/" scratch/choices/xz-*/50.times
+    rm -r scratch/*/speedup-c1/xz-*
+    speedup PEERS=proguard
+    assert_proguards_jar "$1"
+}
+
 test_proguard_gets_the_faster_of_its_two_settings() {
-    local times
     make_proguard
     export FIRST_JAR=result SECOND_JAR=result
     speedup PEERS=proguard
-    times=$(echo scratch/choices/xz-*/50.times)
-    assert_equal 20 "$(wc -l <"$times")" 'the rounds of the choice'
-    sed -i 's/.*/ first 1.01 second 1/' "$times" && rm -r scratch/*/speedup-c1/xz-*
-    speedup PEERS=proguard
-    assert_proguards_jar second
-    sed -i 's/.*/ first 1 second 1.01/' "$times" && rm -r scratch/*/speedup-c1/xz-*
-    speedup PEERS=proguard
-    assert_proguards_jar first
+    assert_equal 20 "$(cat scratch/choices/xz-*/50.times | wc -l)" 'the rounds of the choice'
+    assert_choice second 'first 1.01 second 1'
+    assert_choice first 'first 1 second 1.01'
+    assert_choice second 'first failed second 1'
+    assert_choice first 'first 1 second failed'
     assert_matches reference/speedup-c1.csv '^xz,real,short,50,proguard,ok,6,'
 }
 
