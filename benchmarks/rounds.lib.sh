@@ -70,21 +70,25 @@ summarize() {
 # faster_jar PROGRAM ORIGINAL.jar ARGUMENT FIRST.jar SECOND.jar: prints the path of the faster one that works,
 # or else of the first. The choice has rounds of its own, so that no figure gains from its luck.
 faster_jar() {
-    local folder choice=$4
+    local folder
     folder=$(echo "$TARGET $3 $4 $5 $(describe_jvm) $(describe_machine)" | digest)
     folder=${SCRATCH:-results/bench}/choices/$1-$folder
     [[ -z ${AGAIN-} ]] || rm -rf "$folder"
     install -D -m 644 "$2" "$folder/original/$1.jar"
     run_once "$1" "$folder" original "$3" >/dev/null
-    if jar_works "$1" "$folder" second "$3" "$5"; then
-        choice=$5
-        if jar_works "$1" "$folder" first "$3" "$4"; then
-            time_rounds "$1" "$folder" "$3" 20 first second
-            grep -q 'first failed' "$folder/$3.times" ||
-                summarize "$folder/$3.times" second first | awk -F, '{ exit !($3 > 1) }' || choice=$4
-        fi
+    if ! jar_works "$1" "$folder" second "$3" "$5"; then
+        echo "$4"
+    elif ! jar_works "$1" "$folder" first "$3" "$4"; then
+        echo "$5"
+    else
+        time_rounds "$1" "$folder" "$3" 20 first second
+        if second_wins "$folder/$3.times"; then echo "$5"; else echo "$4"; fi
     fi
-    echo "$choice"
+}
+
+# second_wins TIMES: whether the subject `first` failed a round, or `second` is faster.
+second_wins() {
+    grep -q 'first failed' "$1" || summarize "$1" second first | awk -F, '{ exit !($3 > 1) }'
 }
 
 # jar_works PROGRAM FOLDER SUBJECT ARGUMENT JAR: makes the jar a subject, and tries it once.
