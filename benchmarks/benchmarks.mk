@@ -89,10 +89,8 @@ results-plans: ## study method plans, and train the built-in plan model
 results-versus-paper results-paper results-plans: results-%: study-programs
 	@BUILD=$(BUILD) benchmarks/$*.sh
 
-# New weights make a new binary, so whatever does not need them comes first.
 results: ## regenerate the studies' tables and figures, and the built-in weights (hours)
-	@$(MAKE) --jobs 1 --keep-going results-versus-paper results-paper $(STUDIES); first=$$?; \
-		$(MAKE) --jobs 1 --keep-going $(BUILT_INS) results-plans && exit $$first
+	+@BUILD=$(BUILD) benchmarks/results.sh
 
 study-programs:
 	@scripts/install-packages.sh build benchmarks further
