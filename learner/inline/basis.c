@@ -7,9 +7,12 @@ static const double linear_spread = 0.25;
 static const double square_spread = 0.1;
 static const double offset_spread = 0.6;
 static const double least_at_stake = 0.2;
+/* In log speedup. Weights that put more on a program's calls say nothing about it. */
+static const double most_at_stake = 100;
 static const double least_deviation = 0.25;
 
-double basis_at_stake(const ReplayBuffer *program, const Model *model)
+/* The log speedup, won or lost, that the model puts on all of a program's calls. */
+static double at_stake(const ReplayBuffer *program, const Model *model)
 {
     double total = 0;
     for (size_t i = 0; i < program->sites.count; i++) {
@@ -19,12 +22,17 @@ double basis_at_stake(const ReplayBuffer *program, const Model *model)
     return total;
 }
 
+bool basis_has_diverged(const ReplayBuffer *program, const Model *model)
+{
+    return !(model_is_sane(model) && at_stake(program, model) <= most_at_stake);
+}
+
 double basis_unit(const ReplayBuffer *program, const Model *model)
 {
     double heat = 0;
     for (size_t i = 0; i < program->sites.count; i++)
         heat += program->sites.items[i].heat * MODEL_SECONDS_PER_UNIT;
-    return heat > 0 ? fmax(least_at_stake, basis_at_stake(program, model)) / heat : 0;
+    return heat > 0 ? fmax(least_at_stake, at_stake(program, model)) / heat : 0;
 }
 
 /* Weighted by the root of heat: the sites that matter count most, but no single one decides. */

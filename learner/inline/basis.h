@@ -23,8 +23,8 @@ typedef struct Basis {
     double means[ATTRIBUTE_COUNT], deviations[ATTRIBUTE_COUNT]; /* Of the scaled attributes. */
 } Basis;
 
-/* The log speedup, won or lost, that the model puts on all of a program's calls. */
-double basis_at_stake(const ReplayBuffer *program, const Model *model);
+/* Whether the weights are absurd in themselves, or for this program's calls. */
+bool basis_has_diverged(const ReplayBuffer *program, const Model *model);
 /* The unit for a program, by what the model puts at stake there. */
 double basis_unit(const ReplayBuffer *program, const Model *model);
 /* Standardizes over the sites of these programs and no others. Each program counts alike. */

@@ -10,8 +10,6 @@
 /* A doubtful site starts with an offset of this many times its gain against it. */
 static const double doubt_factor = 1.5;
 static const double tolerance = 1e-5;
-/* In log speedup. Weights that put more on a program's calls say nothing about it. */
-static const double most_at_stake = 100;
 
 typedef struct Fit {
     Arena arena;
@@ -115,8 +113,7 @@ static bool learn(Fit *fit, TrialList trials)
     if (count > 0)
         fit->intercept = descend(fit, fit->surplus.count - count, count);
     fit->beliefs.model = basis_fold(&fit->basis, fit->coefficients);
-    return model_is_sane(&fit->beliefs.model) &&
-           basis_at_stake(fit->buffer, &fit->beliefs.model) <= most_at_stake;
+    return !basis_has_diverged(fit->buffer, &fit->beliefs.model);
 }
 
 /* From the prior and at the default rates; if even that diverges, the prior itself is left. */

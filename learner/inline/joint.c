@@ -149,7 +149,9 @@ static bool fit_programs(const ReplayBuffer *const *programs, size_t count,
         ok = solve(&total, BASIS_COST_COLUMN, coefficients);
     }
     *model = basis_fold(&basis, coefficients);
-    return ok && model_is_sane(model);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = !basis_has_diverged(programs[i], model);
+    return ok;
 }
 
 bool joint_fit(const ReplayBuffer *const *programs, size_t count, const LearnerSettings *settings,

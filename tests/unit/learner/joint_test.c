@@ -111,3 +111,16 @@ Test(joint, too_few_trials_and_absurd_numbers_are_errors)
     cr_expect_not(joint_fit(buffers, 1, &settings, &model, &err));
     cr_expect_not_null(strstr(err.message, "diverged"));
 }
+
+Test(joint, weights_that_training_would_take_back_are_an_error)
+{
+    start(5);
+    Model model;
+    settings.rate = settings.square_rate = 0;
+    settings.start.weights[MODEL_CONSTANT_TERM] = 1;
+    cr_expect(joint_fit(buffers, PROGRAMS, &settings, &model, &err));
+    settings.start.weights[MODEL_CONSTANT_TERM] = 1e7;
+    cr_assert(model_is_sane(&settings.start));
+    cr_expect_not(joint_fit(buffers, PROGRAMS, &settings, &model, &err));
+    cr_expect_not_null(strstr(err.message, "diverged"));
+}
