@@ -44,8 +44,8 @@ const Option apply_options[] = {
      .help = "Follow a package that shading has moved since the decisions and the profile were "
              "made. May be repeated."},
     {"max-growth", 0, OPTION_NUMBER, FIELD(max_growth), "PCT", .max = 100000,
-     .help = "Let the bytecode grow by at most PCT percent; 0 is no limit. Default: 5 for the "
-             "learned policy, and else none."},
+     .help = "Let the bytecode grow by at most PCT percent, or 1000 bytes if that is more; 0 is no "
+             "limit. Default: 5 for the learned policy, and else none."},
     {"exclude-site", 0, OPTION_LIST, FIELD(excluded_sites), "ID",
      .help = "Never inline this site; may be repeated."},
     {"disable-pass", 0, OPTION_LIST, FIELD(disabled_passes), "NAME",

@@ -15,8 +15,8 @@ static const Option search_options[] = {
     {"epsilon", 0, OPTION_NUMBER, FIELD(epsilon), "P", .max = 1,
      .help = "The chance that a trial flips each decision. Default: 0.125."},
     {"max-growth", 0, OPTION_NUMBER, FIELD(max_growth), "PCT", .max = 100000,
-     .help = "Let the bytecode grow by at most PCT percent; 0 is no limit. Default: 5, and no "
-             "limit with --paper."},
+     .help = "Let the bytecode grow by at most PCT percent, or 1000 bytes if that is more; 0 is no "
+             "limit. Default: 5, and no limit with --paper."},
     {"paper", 0, OPTION_FLAG, FIELD(paper),
      .help = "Learn as the inlining paper does, for a baseline. Implies --whole-program, wall "
              "timing, and --target no-inline unless another is given."},
