@@ -52,8 +52,14 @@ static bool finish_training(const Crossval *study, Training *training, Error *er
             training->learner.update(training->learner.state, training->buffer.trials);
         return true;
     }
-    if (!file_remove_tree(mark, err) || !train_search(training, err) ||
-        !save_results(training, err))
+    if (!file_remove_tree(mark, err) || !train_search(training, err))
+        return false;
+    if (training->gave_up)
+        return error_set(err,
+                         "its training ended after %u trials; %s says why they failed, and the "
+                         "same command goes on",
+                         training->buffer.trials.count, train_path(training, "trials.csv"));
+    if (!save_results(training, err))
         return false;
     stamp = stamp_of(study, training);
     return file_write_atomic(mark, stamp, strlen(stamp), err);

@@ -237,10 +237,11 @@ static bool search(Training *training, Error *err)
     }
     training->search_seconds = clock_seconds() - training->search_start;
     bool timed_out = plan.time_limit > 0 && training->search_seconds >= plan.time_limit;
-    if (buffer->trials.count < plan.trials && timed_out)
-        progress_say("The time limit ended the search after %u trials.", buffer->trials.count);
-    else if (buffer->trials.count < plan.trials)
+    training->gave_up = buffer->trials.count < plan.trials && !timed_out;
+    if (training->gave_up)
         progress_warn("%d trials in a row failed, so the search ends here", SEARCH_MAX_FAILURES);
+    else if (buffer->trials.count < plan.trials)
+        progress_say("The time limit ended the search after %u trials.", buffer->trials.count);
     return train_write_trials(training, err);
 }
 

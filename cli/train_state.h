@@ -42,6 +42,7 @@ typedef struct Training {
     uint32_t earlier_trials;
     double search_start, search_seconds, best_speedup;
     bool bug_reported; /* In this sitting. */
+    bool gave_up;      /* Too many trials in a row failed. */
 
     const Beliefs *beliefs;
     Finalist finalists[TRAIN_MAX_FINALISTS];

@@ -42,6 +42,66 @@ test_the_table_and_what_reaches_the_left_out_program() {
     ! cmp -s {before,out}/programs/b/rounds.csv || fail "b was not timed again"
 }
 
+# assert_strategy NUMBER OPTION...: the study timed the jar that `apply` writes with these options.
+assert_strategy() {
+    inline-learn apply a.jar -o expected.jar --target interpreter --whole-program -q "${@:2}"
+    assert_same_file expected.jar "timed/$1/a.jar"
+}
+
+assert_strategies() {
+    local own=out/programs/a
+    local profile=(--profile "$own/profile.csv")
+    assert_same_file a.jar timed/0/a.jar
+    assert_strategy 1 "${profile[@]}" --policy passes-only
+    assert_strategy 2 "${profile[@]}" --policy heuristic
+    assert_strategy 3 "${profile[@]}" --policy all
+    assert_strategy 4 "${profile[@]}" --weights "$own/cross-weights.csv"
+    assert_strategy 5 "${profile[@]}" --weights "$own/weights.csv" --decisions "$own/same-decisions.csv"
+    assert_strategy 6 "${profile[@]}" --weights "$own/weights.csv" --decisions "$own/best-decisions.csv"
+    assert_strategy 7 --weights "$own/cross-weights.csv"
+}
+
+# weights_of FILE: those that are not zero.
+weights_of() {
+    awk -F, '!/^(#|term,)/ && $2 != 0 { printf "%s=%.6g\n", $1, $2 }' "$1" | xargs
+}
+
+test_each_strategy_gets_its_own_jar() {
+    copy_programs a b
+    mkdir timed
+    wrap_java '[[ $jar != */0/a.jar ]] || cp -r "${jar%/0/a.jar}"/[0-7] timed'
+    local study=("${STUDY[@]}" "${WALL[@]}" a.jar b.jar --java ./java --learning-rate 0 --square-rate 0)
+    "${study[@]}"
+    # Nothing moves at these rates: a training keeps the prior, and a fold has no weights at all.
+    assert_equal 'constant=30 constant_arguments=6' "$(weights_of out/programs/a/weights.csv | tr ' ' '\n' | grep ^constant | xargs)"
+    assert_equal '' "$(weights_of out/programs/a/cross-weights.csv)"
+    sed -i -E 's/(#[0-9]+"?),1,/\1,0,/' out/programs/a/best-decisions.csv
+    "${study[@]}"
+    assert_strategies
+    ! cmp -s timed/{4,5}/a.jar || fail 'the weights make no difference'
+    ! cmp -s timed/{5,6}/a.jar || fail 'the decisions make no difference'
+    ! cmp -s timed/{4,7}/a.jar || fail 'the profile makes no difference'
+}
+
+test_a_training_starts_from_the_given_weights() {
+    local weights=$ROOT/tests/formats/weights-v1.csv
+    inline-learn train "$CALLS" -o out --timing wall --repeats 1 --confirm-runs 2 --trials 2 \
+        --weights "$weights" --learning-rate 0 --square-rate 0
+    assert_equal "$(weights_of "$weights")" "$(weights_of out/weights.csv)"
+    assert_json out/summary.json '.target == "interpreter"'
+}
+
+test_a_training_that_gave_up_is_not_finished() {
+    copy_programs a b
+    local study=("${STUDY[@]}" "${WALL[@]}" a.jar b.jar --java ./java --trials 22)
+    wrap_java '[[ $jar != */trial-*/a.jar ]] || exit 7'
+    assert_fails 1 'a: its training ended after 20 trials' "${study[@]}"
+    assert_no_file out/programs/a/finished
+    wrap_java '[[ $jar != */trial-*/b.jar ]] || kill -TERM $PPID'
+    assert_fails 130 'b: ' "${study[@]}"
+    assert_contains out/programs/a/finished '22 of 22 trials'
+}
+
 test_a_study_resumes_in_its_trials_and_in_its_rounds() {
     copy_programs a b
     printf '%s\n' name,jar,args,eval_args '../up,a.jar,train,eval' 'b,b.jar,train,eval' >suite.csv
