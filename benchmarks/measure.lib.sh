@@ -45,8 +45,13 @@ describe_jvm() {
     "$JAVA" --version | sed -n '2s/ Runtime Environment//p' | plain
 }
 
+cpu_fact() {
+    sed -n "s/^$1\s*: //p" /proc/cpuinfo | plain
+}
+
+# A hypervisor can give processors of several generations one name, and their speedups differ.
 describe_machine() {
-    echo "$(nproc) x $(sed -n 's/^model name\s*: //p' /proc/cpuinfo | plain) ($(uname -m))"
+    echo "$(nproc) x $(cpu_fact 'model name') $(cpu_fact 'cpu family')/$(cpu_fact model) ($(uname -m))"
 }
 
 describe_commit() {
