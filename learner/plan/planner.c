@@ -1,15 +1,11 @@
 #include "learner/plan/planner.h"
 
 #include "learner/plan/embedded.h"
-#include "support/csv.h"
+#include "learner/plan/records.h"
 
 #include <limits.h>
 #include <sha2.h>
 #include <unistd.h>
-
-enum {
-    RECORDS_VERSION = 1
-};
 
 Planner planner_train(Arena *arena, const Ranking *ranking, double cost)
 {
@@ -61,68 +57,6 @@ bool planner_save(const char *folder, const Planner *planner, Error *err)
     return file_batch_finish(&files.batch, files.ok, err);
 }
 
-static void put_run(CsvWriter *writer, const char *name, const ReplayBuffer *buffer,
-                    uint32_t number, Goal goal)
-{
-    Arena arena = {0};
-    const PlanRun *run = &buffer->runs.items[number];
-    for (uint32_t i = 0; i < run->records.count; i++) {
-        const PlanRecord *record = &run->records.items[i];
-        const ReplayMethod *method = &buffer->methods.items[record->method];
-        csv_put_text(writer, name);
-        csv_put_count(writer, number + 1);
-        csv_put_text(writer, run->is_probed ? "probed" : "sampled");
-        csv_put_text(writer, method->id);
-        csv_put_text(writer, level_names[method->level]);
-        csv_put_text(writer, modifier_describe(&arena, record->applied));
-        csv_put_number(writer, record->seconds);
-        csv_put_count(writer, record->calls);
-        csv_put_number(writer, record->compile_seconds);
-        csv_put_number(writer, cost_trigger(method, goal));
-        csv_put_number(writer, cost_of_record(method, record, goal));
-        csv_end_row(writer);
-    }
-    arena_destroy(&arena);
-}
-
-static void put_methods(CsvWriter *writer, const char *name, const ReplayBuffer *buffer)
-{
-    for (uint32_t i = 0; i < buffer->methods.count; i++) {
-        const ReplayMethod *method = &buffer->methods.items[i];
-        csv_put_text(writer, name);
-        csv_put_text(writer, method->id);
-        csv_put_text(writer, level_names[method->level]);
-        for (Feature f = 0; f < FEATURE_COUNT; f++)
-            csv_put_count(writer, method->features.values[f]);
-        csv_end_row(writer);
-    }
-}
-
-static void ship_records(Shipment *files, Goal goal, const ReplayBuffer *const *buffers,
-                         const char *const *names, size_t count)
-{
-    CsvWriter records = {0};
-    CsvWriter methods = {0};
-    csv_put_version(&records, RECORDS_VERSION);
-    csv_put_version(&methods, RECORDS_VERSION);
-    csv_put_header(
-        &records,
-        "store,run,kind,method,level,modifier,seconds,calls,compile_seconds,trigger,cost");
-    const char *header = "store,method,level";
-    for (Feature f = 0; f < FEATURE_COUNT; f++)
-        header = arena_printf(&files->batch.arena, "%s,%s", header, feature_names[f]);
-    csv_put_header(&methods, header);
-    for (size_t i = 0; i < count; i++) {
-        put_methods(&methods, names[i], buffers[i]);
-        for (uint32_t run = 0; run < buffers[i]->runs.count; run++)
-            put_run(&records, names[i], buffers[i], run, goal);
-    }
-    csv_finish(&records);
-    csv_finish(&methods);
-    ship(files, "records", ".csv", records.text);
-    ship(files, "methods", ".csv", methods.text);
-}
-
 bool planner_export(const char *folder, const Ranking *ranking, const ReplayBuffer *const *buffers,
                     const char *const *names, size_t count, Error *err)
 {
@@ -143,7 +77,8 @@ bool planner_export(const char *folder, const Ranking *ranking, const ReplayBuff
         svm_write_instances(&ranking->levels[level], &text);
         ship(&files, level_names[level], ".txt", text);
     }
-    ship_records(&files, ranking->goal, buffers, names, count);
+    ship(&files, "records", ".csv", records_write(buffers, names, count, ranking->goal));
+    ship(&files, "methods", ".csv", records_write_methods(buffers, names, count));
     return file_batch_finish(&files.batch, files.ok, err);
 }
 
