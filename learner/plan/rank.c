@@ -1,5 +1,6 @@
 #include "learner/plan/rank.h"
 
+#include "learner/plan/effects.h"
 #include "support/random.h"
 
 #include <gsl/gsl_randist.h>
@@ -8,7 +9,8 @@
 
 static const double near_best = 0.95;
 static const size_t most_near_best = 3;
-/* A modifier must beat the null one by so many standard errors, and by as much as near_best. */
+/* A modifier must beat the level's usual one by so many standard errors, and by as much as
+ * near_best. */
 static const double standard_errors = 2;
 
 /* All records of one modifier on one feature vector. */
@@ -25,6 +27,7 @@ typedef struct Choice {
 typedef struct Ranker {
     Arena *arena;
     Selection selection;
+    Modifier usual;
     VEC(Tried) tried;
     VEC(Choice) choices;
 } Ranker;
@@ -96,7 +99,9 @@ static void choose(Ranker *ranker, const Costed *records, size_t count)
 {
     double variance = average(ranker, records, count);
     Tried *tried = ranker->tried.items;
-    const Tried null = tried[0];
+    Tried usual = tried[0];
+    for (uint32_t i = 0; i < ranker->tried.count; i++)
+        usual = tried[i].modifier == ranker->usual ? tried[i] : usual;
     qsort(tried, ranker->tried.count, sizeof *tried, cheaper_first);
     Selection selection = ranker->selection;
     double most = selection.kind == SELECT_NEAR_BEST ? (double)most_near_best : selection.amount;
@@ -106,8 +111,8 @@ static void choose(Ranker *ranker, const Costed *records, size_t count)
     double taken = 0;
     double best = 0;
     for (uint32_t i = 0; i < ranker->tried.count && taken < most; i++) {
-        double error = sqrt(variance * (1 / tried[i].count + 1 / null.count));
-        if (tried[i].mean >= fmin(near_best * null.mean, null.mean - standard_errors * error))
+        double error = sqrt(variance * (1 / tried[i].count + 1 / usual.count));
+        if (tried[i].mean >= fmin(near_best * usual.mean, usual.mean - standard_errors * error))
             continue;
         best = taken == 0 ? tried[i].mean : best;
         if (selection.kind == SELECT_NEAR_BEST && near_best * tried[i].mean > best)
@@ -116,7 +121,7 @@ static void choose(Ranker *ranker, const Costed *records, size_t count)
         taken++;
     }
     if (taken == 0)
-        VEC_PUSH(ranker->arena, ranker->choices, (Choice){features, 0});
+        VEC_PUSH(ranker->arena, ranker->choices, (Choice){features, usual.modifier});
 }
 
 /* The null modifier, and then the commonest. */
@@ -194,22 +199,21 @@ Ranking rank_records(Arena *arena, const ReplayBuffer *const *buffers, size_t co
 {
     Ranking ranking = {.goal = goal};
     Arena scratch = {0};
-    CostedList all = {0};
     Table drawn = {0};
-    for (size_t i = 0; i < count; i++) {
-        cost_records(&scratch, buffers[i], goal, &all);
+    for (size_t i = 0; i < count; i++)
         count_merged(buffers[i], &scratch, &drawn, &ranking);
-    }
-    if (all.count > 1)
-        qsort(all.items, all.count, sizeof *all.items, compare_records);
+    Effects effects = effects_find(&scratch, buffers, count, goal);
+    Costed *all = effects.records.items;
+    size_t total = effects.records.count;
+    if (total > 1)
+        qsort(all, total, sizeof *all, compare_records);
     size_t start = 0;
     for (Level level = 0; level < LEVEL_COUNT; level++) {
-        Ranker ranker = {.arena = arena, .selection = selection};
-        for (size_t end = start; start < all.count && all.items[start].method->level == level;
-             start = end) {
-            while (end < all.count && compare_vectors(&all.items[start], &all.items[end]) == 0)
+        Ranker ranker = {.arena = arena, .selection = selection, .usual = effects.usual[level]};
+        for (size_t end = start; start < total && all[start].method->level == level; start = end) {
+            while (end < total && compare_vectors(&all[start], &all[end]) == 0)
                 end++;
-            choose(&ranker, &all.items[start], end - start);
+            choose(&ranker, &all[start], end - start);
             ranking.levels[level].merged.vectors++;
         }
         make_instances(&ranker, &ranking.levels[level]);

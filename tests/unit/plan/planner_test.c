@@ -33,10 +33,16 @@ static Features features_of(int method)
     return features;
 }
 
-/* With an effect, keeping C2 away saves a method that allocates a compilation as long as its run,
- * and triples the time of any other. No other bit does anything. The random search's runs are
- * faster as a whole. */
-static void make_runs(bool has_effect)
+/* What keeping C2 away does. It always saves the compilation, unless it does nothing. */
+typedef enum Truth {
+    NO_EFFECT,
+    BY_FEATURE, /* It triples the time of a method that does not allocate. */
+    FAINT,      /* The compilation is too short for one method's records to show. */
+    FASTER      /* It also halves the time, as it can in a short run. */
+} Truth;
+
+/* No other bit does anything. The random search's runs are faster as a whole. */
+static void make_runs(Truth truth)
 {
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     ModifierQueue *queue = queue_create(&(QueueSettings){PLAN_SEARCH_BOTH, METHODS, 300, 1});
@@ -50,13 +56,15 @@ static void make_runs(bool has_effect)
         const Modifier *drawn = r == 0 ? NULL : queue_next(queue);
         PlanRun run = {.seconds = 1};
         for (uint32_t i = 0; i < METHODS; i++) {
-            PlanRecord record = {
-                .method = i, .drawn = drawn == NULL ? 0 : drawn[i], .compile_seconds = 0.01};
+            PlanRecord record = {.method = i,
+                                 .drawn = drawn == NULL ? 0 : drawn[i],
+                                 .compile_seconds = truth == FAINT ? 0.008 : 0.1};
             record.applied = modifier_simplify(record.drawn & buffer.methods.items[i].relevant);
             record.seconds = (r % 2 ? 0.006 : 0.01) * exp(gsl_ran_gaussian(random, 0.3));
-            if (has_effect && (record.applied & modifier_switch(SWITCH_C2))) {
+            if (truth != NO_EFFECT && (record.applied & modifier_switch(SWITCH_C2))) {
                 record.compile_seconds = 0;
-                record.seconds *= i % 2 ? 1 : 3;
+                record.seconds *= truth == BY_FEATURE && i % 2 == 0 ? 3 : 1;
+                record.seconds /= truth == FASTER ? 2 : 1;
             }
             VEC_PUSH(&buffer.arena, run.records, record);
         }
@@ -109,7 +117,7 @@ Test(planner, the_cost_is_the_papers)
 
 Test(planner, learns_the_truth_and_not_from_shuffled_labels)
 {
-    make_runs(true);
+    make_runs(BY_FEATURE);
     Ranking ranking = rank(GOAL_STARTUP, (Selection){SELECT_NEAR_BEST, 0});
     const DataSet *warm = &ranking.levels[LEVEL_WARM];
     cr_expect(warm->merged.instances == (size_t)METHODS * RUNS && warm->merged.vectors == METHODS &&
@@ -123,13 +131,39 @@ Test(planner, learns_the_truth_and_not_from_shuffled_labels)
 
 Test(planner, noise_gets_the_null_modifier)
 {
-    make_runs(false);
+    make_runs(NO_EFFECT);
     Ranking ranking = rank(GOAL_STARTUP, (Selection){SELECT_PERCENT, 100});
     cr_expect_leq(count_labelled(&ranking), METHODS / 20);
     Planner planner = planner_train(&buffer.arena, &ranking, 10);
     Features features = features_of(1);
     for (Level level = 0; level < LEVEL_COUNT; level++)
         cr_expect_eq(planner_predict(&planner, level, &features), 0);
+}
+
+static int count_with(const Ranking *ranking, Modifier bits)
+{
+    const DataSet *warm = &ranking->levels[LEVEL_WARM];
+    int count = 0;
+    for (uint32_t i = 0; i < warm->instances.count; i++)
+        count += (warm->coding.labels.items[warm->instances.items[i].label - 1] & bits) != 0;
+    return count;
+}
+
+Test(planner, methods_share_what_only_their_level_shows)
+{
+    make_runs(FAINT);
+    Ranking ranking = rank(GOAL_STARTUP, (Selection){SELECT_TOP, 1});
+    cr_expect_geq(count_with(&ranking, modifier_switch(SWITCH_C2)), METHODS * 9 / 10);
+    cr_expect_leq(count_with(&ranking, ~modifier_switch(SWITCH_C2)), METHODS / 10);
+}
+
+Test(planner, throughput_never_gives_up_c2)
+{
+    make_runs(FASTER);
+    Ranking ranking = rank(GOAL_THROUGHPUT, (Selection){SELECT_TOP, 1});
+    cr_expect_eq(ranking.levels[LEVEL_WARM].instances.count, METHODS);
+    cr_expect_eq(
+        count_with(&ranking, modifier_switch(SWITCH_C2) | modifier_switch(SWITCH_C2_INLINING)), 0);
 }
 
 /* Three bits save 20%, 21% and 3.5% of one method, with no noise. */
@@ -165,7 +199,7 @@ Test(planner, selections)
 
 Test(planner, a_saved_model_predicts_the_same_and_any_cut_is_refused)
 {
-    make_runs(true);
+    make_runs(BY_FEATURE);
     Ranking ranking = rank(GOAL_STARTUP, (Selection){SELECT_NEAR_BEST, 0});
     Planner trained = planner_train(&buffer.arena, &ranking, 10);
     Planner loaded;
@@ -191,7 +225,7 @@ Test(planner, a_saved_model_predicts_the_same_and_any_cut_is_refused)
 
 Test(planner, runs_come_back_from_the_store)
 {
-    make_runs(true);
+    make_runs(BY_FEATURE);
     buffer.runs.count = 2;
     buffer.methods.items[3].features.values[FEATURE_TYPE_INT] = 65535;
     StoreFacts facts = {0};
