@@ -82,6 +82,15 @@ static void print_summary(const ApplySettings *settings, const ApplyJob *job)
              "--profile.");
 }
 
+static void print_plans(Invocation *call, const ApplyJob *job)
+{
+    printf("Methods with a plan of their own: %zu. The JIT follows its part if java is started "
+           "with @%s" JIT_FLAGS_SUFFIX ".\n",
+           count_planned(job), apply_output_stem(call));
+    if (jit_needs_no_c2(job->plans, job->usual_plan))
+        puts("Those flags switch C2 off, which suits short runs and slows long ones.");
+}
+
 static bool write_output(Invocation *call, const ApplyJob *job, Error *err)
 {
     size_t bytes_out = 0;
@@ -100,9 +109,7 @@ static bool write_output(Invocation *call, const ApplyJob *job, Error *err)
     else if (!call->shared.quiet)
         print_summary(settings, job);
     if (job->has_plans && !call->shared.json && !call->shared.quiet)
-        printf("Methods with a plan of their own: %zu. The JIT follows its part if java is started "
-               "with @%s" JIT_FLAGS_SUFFIX ".\n",
-               count_planned(job), apply_output_stem(call));
+        print_plans(call, job);
     return true;
 }
 

@@ -198,7 +198,7 @@ static bool write_jit_files(Invocation *call, const ApplyJob *job, FileBatch *ba
     const char *stem = apply_output_stem(call);
     stem = runtime_dir == NULL ? place_of(arena, stem)
                                : arena_printf(arena, "%s/%s", runtime_dir, last_name(stem));
-    JitFiles files = jit_compose(job->plans, job->usual_plan);
+    JitFiles files = jit_compose_plans(job->plans, job->usual_plan);
     Buffer flags = {0};
     const Buffer *texts[] = {&flags, &files.directives, &files.commands};
     bool ok = jit_quote_flags(jit_flags(arena, &files, stem), &flags, err);

@@ -1,10 +1,13 @@
 #include "learner/plan/jit.h"
 
+#include "runner/jvm.h"
 #include "support/file.h"
 
 /* What the thresholds are multiplied by. */
 static const char early_scaling[] = "0.25";
 static const char late_scaling[] = "4.0";
+/* C2 must have this share of the run to win back what the profiles for it cost. */
+static const double least_c2_share = 0.5;
 
 enum {
     /* HotSpot's parsers take names of 255 bytes, and lines of 1023. */
@@ -146,6 +149,26 @@ JitFiles jit_compose(PlanSubjects subjects, Modifier usual)
     return files;
 }
 
+bool jit_needs_no_c2(PlanSubjects subjects, Modifier usual)
+{
+    double share = 0;
+    for (uint32_t i = 0; i < subjects.count; i++)
+        if (subjects.items[i].is_jitted &&
+            !(subjects.items[i].modifier & modifier_switch(SWITCH_C2)))
+            share += subjects.items[i].share;
+    return (usual & modifier_switch(SWITCH_C2)) && share < least_c2_share;
+}
+
+JitFiles jit_compose_plans(PlanSubjects subjects, Modifier usual)
+{
+    if (!jit_needs_no_c2(subjects, usual))
+        return jit_compose(subjects, usual);
+    JitFiles files = {.is_c1_only = true};
+    put_directives(&files, (PlanSubjects){0}, 0);
+    put_commands(&files, subjects, usual);
+    return files;
+}
+
 void jit_free(JitFiles *files)
 {
     buffer_free(&files->directives);
@@ -168,6 +191,8 @@ Modifier jit_usual_bits(PlanSubjects subjects)
 ArgumentList jit_flags(Arena *arena, const JitFiles *files, const char *stem)
 {
     ArgumentList flags = {0};
+    if (files->is_c1_only)
+        VEC_PUSH(arena, flags, target_flag(TARGET_C1));
     if (files->has_directives) {
         VEC_PUSH(arena, flags, "-XX:+UnlockDiagnosticVMOptions");
         /* The JVM says how many directives it has read. */

@@ -12,11 +12,17 @@
 typedef struct JitFiles {
     Buffer directives, commands;       /* Never empty. */
     bool has_directives, has_commands; /* Whether they change anything. */
+    bool is_c1_only;                   /* The flags switch C2 off. */
 } JitFiles;
 
 /* For the subjects that are jitted. All other methods get `usual`, and so do cold ones whose
  * names HotSpot's patterns cannot spell. */
 JitFiles jit_compose(PlanSubjects subjects, Modifier usual);
+/* Whether `usual` keeps methods from C2, and too little is left for it to pay. While it is on, C1's
+ * code collects a profile even for methods that it may not compile. */
+bool jit_needs_no_c2(PlanSubjects subjects, Modifier usual);
+/* As jit_compose, but in that case C2 is switched off. */
+JitFiles jit_compose_plans(PlanSubjects subjects, Modifier usual);
 void jit_free(JitFiles *files);
 /* The commonest JIT bits among the cold subjects that are jitted. */
 Modifier jit_usual_bits(PlanSubjects subjects);

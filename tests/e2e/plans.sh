@@ -105,6 +105,16 @@ test_a_store_keeps_its_plans_when_passes_are_added() {
     assert_contains data/records.csv 'out,6,sampled,Sample.m0()V,cold,sccp identities algebra instances switches early,'
 }
 
+test_no_table_of_an_export_has_two_columns_of_one_name() {
+    local table
+    restore_sample
+    inline-learn plan export out -o data --quiet
+    assert_matches data/methods.csv '^folder,method,level,.*,store,'
+    for table in data/*.csv; do
+        assert_equal '' "$(grep -m 1 -v '^#' "$table" | tr , '\n' | sort | uniq -d)" "the repeated columns of $table"
+    done
+}
+
 test_stock_liblinear_trains_on_the_export_and_agrees() {
     local level
     restore_sample
@@ -160,7 +170,7 @@ test_a_server_gives_the_same_files_as_the_model() {
         assert_same_file "direct/$file" "served/$file"
         assert_same_file "direct/$file" "again/$file"
     done
-    assert_contains direct/xz.jar.jvmargs '=/srv/xz.jar.directives'
+    assert_contains direct/xz.jar.jvmargs '=/srv/xz.jar.commands'
     assert_fails 1 'another server is using' inline-learn plan serve builtin --pipes pipes
 }
 
@@ -275,6 +285,22 @@ test_each_bit_reaches_its_method_and_the_jit_obeys() {
         "$jdk/bin/java" @out.jar.jvmargs -Xbatch -XX:+PrintInlining -cp out.jar:all.jar Main >/dev/null 2>inlining
         assert_matches inlining 'Main::small .*disallowed'
     done
+}
+
+test_c2_is_switched_off_when_the_plans_leave_it_little() {
+    local jdk
+    make_levels
+    sed -i '/^own-time,Main.Plugin/d' profile.csv
+    # shellcheck disable=SC2016 # For the server to expand.
+    stand_in 'case $first in cold) row=1 ;; warm) row=2 ;; hot) row=3 ;; esac; modifier $(sed -n "${row}p" wanted)'
+    plan_levels c2 early c2
+    assert_contains stdout 'switch C2 off'
+    assert_equal '' "$(grep -i directives out.jar.jvmargs || true)" 'the flags for directives'
+    for jdk in $(jdks); do
+        assert_equal 'cold 1 hot 1 odd 1 plugged 1 warm 1' "$(compilations "$jdk")" 'the compilations'
+    done
+    plan_levels '' c2 c2
+    assert_equal 'cold 4 hot 1 odd 4 plugged 4' "$(compilations "$JAVA_HOME")" 'the compilations when the cold methods keep C2'
 }
 
 test_a_model_for_other_passes_or_features_is_refused() {
