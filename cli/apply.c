@@ -41,6 +41,7 @@ static void print_json(const ApplyJob *job, const InlineResult *result, size_t b
     json_begin_object(&json, NULL);
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         json_integer(&json, counts[i].key, (int64_t)counts[i].value);
+    json_bool(&json, "c2_off", jit_needs_no_c2(job->plans, job->usual_plan));
     json_number(&json, "seconds", seconds);
     json_begin_object(&json, "versions");
     json_string(&json, "tool", INLINE_LEARN_VERSION);

@@ -91,8 +91,10 @@ static bool keep_build(Invocation *call, const ApplyJob *job, Error *err)
                          : jit_compose_plans(job->plans, job->usual_plan);
     hash_input(bench, files.directives.data, files.directives.size);
     hash_input(bench, files.commands.data, files.commands.size);
-    if (files.is_c1_only)
+    if (files.is_c1_only) {
+        progress_say("The plans of %s switch C2 off.", plan_strategy_names[build->strategy]);
         hash_input(bench, target_flag(TARGET_C1), strlen(target_flag(TARGET_C1)));
+    }
     ok = jit_place(arena, &files, subject->jar, &subject->jvm_args, err);
     if (build->strategy == PLANS_C1_ONLY)
         VEC_PUSH(arena, subject->jvm_args, target_flag(TARGET_C1));

@@ -138,7 +138,8 @@ static const Option options[] = {
      .help = "The folder to write. Required."},
     PLAN_SELECT_OPTION,
     {"goal", 0, OPTION_CHOICE, PLAN_FIELD(goal), .choices = goal_names,
-     .help = "Whether compile time counts as in a short run (the default), or hardly at all."},
+     .help = "What to aim at. Default: startup. For throughput, compile time hardly counts, and "
+             "every method keeps C2."},
     {0},
 };
 

@@ -10,6 +10,11 @@ static const double false_alarms = 0.005;
 static const double least_usual_gain = 0.02;
 
 enum {
+    /* All methods share each run, so a few records of each would let one odd run decide. */
+    LEAST_USUAL_RECORDS = 3
+};
+
+enum {
     INTERCEPT_COLUMN,
     CROWD_COLUMN,
     FIRST_BIT_COLUMN
@@ -25,11 +30,12 @@ typedef struct Point {
 /* One method's records from one kind of run, which alone can be compared. */
 typedef struct Series {
     const ReplayMethod *method;
+    const struct Series *sampled; /* If these runs are probed, the method's others. */
     VEC(Point) points;
     Modifier effective;
 } Series;
 
-typedef VEC(Series) SeriesList;
+typedef VEC(Series *) SeriesList;
 
 static Modifier varying_bits(const Series *series)
 {
@@ -88,8 +94,8 @@ static Modifier effective_bits(Series *series)
     return effective;
 }
 
-/* Over the records whose bits in `mask` are `bits`. NaN if there is none. */
-static double mean_cost(const Series *series, Modifier mask, Modifier bits)
+/* Over the records whose bits in `mask` are `bits`. NaN if they are fewer than `least`. */
+static double mean_cost(const Series *series, Modifier mask, Modifier bits, int least)
 {
     double total = 0;
     double count = 0;
@@ -98,7 +104,7 @@ static double mean_cost(const Series *series, Modifier mask, Modifier bits)
         total += is_match ? series->points.items[i].cost : 0;
         count += is_match;
     }
-    return count > 0 ? total / count : NAN;
+    return count >= least ? total / count : NAN;
 }
 
 /* What the level's methods save on average when their JIT bits go from `before` to `after`, or 0
@@ -109,12 +115,12 @@ static double level_gain(SeriesList all, Level level, Modifier before, Modifier 
     double mean = 0;
     double squares = 0;
     for (uint32_t i = 0; i < all.count; i++) {
-        const Series *series = &all.items[i];
+        const Series *series = all.items[i];
         if (series->method->level != level)
             continue;
-        double gain = (mean_cost(series, modifier_jit_bits(), before) -
-                       mean_cost(series, modifier_jit_bits(), after)) /
-                      mean_cost(series, 0, 0);
+        double gain = (mean_cost(series, modifier_jit_bits(), before, LEAST_USUAL_RECORDS) -
+                       mean_cost(series, modifier_jit_bits(), after, LEAST_USUAL_RECORDS)) /
+                      mean_cost(series, 0, 0, 1);
         if (!isfinite(gain))
             continue;
         double distance = gain - mean;
@@ -151,8 +157,11 @@ static void add_series(Arena *arena, const ReplayBuffer *buffer, Goal goal, Seri
 {
     size_t count = 2 * (size_t)buffer->methods.count;
     Series *series = ARENA_ARRAY(arena, Series, count);
-    for (size_t i = 0; i < count; i++)
-        series[i].method = &buffer->methods.items[i / 2];
+    for (size_t i = 0; i < count; i++) {
+        series[i] =
+            (Series){&buffer->methods.items[i / 2], .sampled = i % 2 ? &series[i - 1] : NULL};
+        VEC_PUSH(arena, *all, &series[i]);
+    }
     for (uint32_t r = 0; r < buffer->runs.count; r++) {
         const PlanRun *run = &buffer->runs.items[r];
         double bits = 0;
@@ -167,19 +176,26 @@ static void add_series(Arena *arena, const ReplayBuffer *buffer, Goal goal, Seri
                      (Point){record->applied, cost_of_record(own->method, record, goal), crowd});
         }
     }
-    for (size_t i = 0; i < count; i++)
-        VEC_PUSH(arena, *all, series[i]);
 }
 
+/* Probed runs leave the JIT's bits clear. What they show is taken to hold with the usual ones. */
 static void add_records(Arena *arena, const Series *series, Modifier barred, Effects *effects)
 {
-    Modifier kept = series->effective | effects->usual[series->method->level];
-    double null_cost = mean_cost(series, kept, 0);
+    Modifier usual = effects->usual[series->method->level];
+    Modifier kept = series->effective | usual;
+    Modifier assumed = series->sampled != NULL ? usual : 0;
+    double null_cost = mean_cost(series, kept, 0, 1);
+    if (assumed != 0) {
+        Modifier mask = series->sampled->effective | usual;
+        null_cost *=
+            mean_cost(series->sampled, mask, 0, 1) / mean_cost(series->sampled, mask, usual, 1);
+    }
     for (uint32_t i = 0; null_cost > 0 && i < series->points.count; i++) {
         Point point = series->points.items[i];
         if ((point.modifier & kept & barred) == 0)
             VEC_PUSH(arena, effects->records,
-                     (Costed){series->method, point.modifier & kept, point.cost / null_cost});
+                     (Costed){series->method, (point.modifier & kept) | assumed,
+                              point.cost / null_cost});
     }
 }
 
@@ -192,14 +208,14 @@ Effects effects_find(Arena *arena, const ReplayBuffer *const *buffers, size_t co
     for (size_t i = 0; i < count; i++)
         add_series(&scratch, buffers[i], goal, &all);
     for (uint32_t i = 0; i < all.count; i++)
-        all.items[i].effective = effective_bits(&all.items[i]);
+        all.items[i]->effective = effective_bits(all.items[i]);
     Effects effects = {0};
     for (Level level = 0; goal == GOAL_STARTUP && level < LEVEL_COUNT; level++)
         effects.usual[level] = usual_bits(all, level);
     Modifier barred =
         goal == GOAL_STARTUP ? 0 : modifier_switch(SWITCH_C2) | modifier_switch(SWITCH_C2_INLINING);
     for (uint32_t i = 0; i < all.count; i++)
-        add_records(arena, &all.items[i], barred, &effects);
+        add_records(arena, all.items[i], barred, &effects);
     arena_destroy(&scratch);
     return effects;
 }

@@ -6,7 +6,7 @@
 /* What the thresholds are multiplied by. */
 static const char early_scaling[] = "0.25";
 static const char late_scaling[] = "4.0";
-/* C2 must have this share of the run to win back what the profiles for it cost. */
+/* C2 must have more than this share of the run to win back what the profiles for it cost. */
 static const double least_c2_share = 0.5;
 
 enum {
@@ -149,14 +149,19 @@ JitFiles jit_compose(PlanSubjects subjects, Modifier usual)
     return files;
 }
 
+/* Not by the subjects' shares, which count an inlined call twice. */
 bool jit_needs_no_c2(PlanSubjects subjects, Modifier usual)
 {
-    double share = 0;
-    for (uint32_t i = 0; i < subjects.count; i++)
-        if (subjects.items[i].is_jitted &&
-            !(subjects.items[i].modifier & modifier_switch(SWITCH_C2)))
-            share += subjects.items[i].share;
-    return (usual & modifier_switch(SWITCH_C2)) && share < least_c2_share;
+    double own = 0;
+    double frame = 0;
+    for (uint32_t i = 0; i < subjects.count; i++) {
+        const PlanSubject *subject = &subjects.items[i];
+        bool is_left = subject->is_jitted && !(subject->modifier & modifier_switch(SWITCH_C2));
+        double excess = (is_left ? 1 : 0) - least_c2_share;
+        own += excess * (double)subject->times.own;
+        frame += excess * (double)subject->times.frame;
+    }
+    return (usual & modifier_switch(SWITCH_C2)) && own <= 0 && frame <= 0;
 }
 
 JitFiles jit_compose_plans(PlanSubjects subjects, Modifier usual)

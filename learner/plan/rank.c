@@ -121,7 +121,7 @@ static void choose(Ranker *ranker, const Costed *records, size_t count)
         taken++;
     }
     if (taken == 0)
-        VEC_PUSH(ranker->arena, ranker->choices, (Choice){features, usual.modifier});
+        VEC_PUSH(ranker->arena, ranker->choices, (Choice){features, ranker->usual});
 }
 
 /* The null modifier, and then the commonest. */

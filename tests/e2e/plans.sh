@@ -194,7 +194,7 @@ test_a_dead_silent_or_wrong_server_is_an_error() {
 test_any_bits_give_a_correct_program_on_every_jdk() {
     local name jdk
     # shellcheck disable=SC2016 # For the server to expand.
-    stand_in 'for _ in ${bits:=$(bit_names)}; do printf $((RANDOM % 2)); done; echo'
+    stand_in '[[ -n ${bits-} ]] || RANDOM=1; for _ in ${bits:=$(bit_names)}; do printf $((RANDOM % 2)); done; echo'
     mkdir 'a b#é'
     for name in vanishing-objects memory-and-loops synchronized-callee guarded-calls; do
         profile_with_times "$HAZARDS/$name.jar"
@@ -204,8 +204,8 @@ test_any_bits_give_a_correct_program_on_every_jdk() {
         for jdk in $(jdks); do
             (cd / && "$jdk/bin/java" "@$OLDPWD/a b#é/out.jar.jvmargs" -jar "$OLDPWD/a b#é/out.jar") >actual 2>errors
             assert_same_file expected actual
-            assert_matches errors '^[0-9] compiler directives added$'
-            assert_equal 1 "$(wc -l <errors)" 'lines on stderr'
+            assert_equal "$(grep -c DirectivesFile 'a b#é/out.jar.jvmargs' || true)" "$(wc -l <errors)" 'lines on stderr'
+            [[ ! -s errors ]] || assert_matches errors '^[0-9] compiler directives added$'
         done
     done
     JAVA_TOOL_OPTIONS="'-XX:VMOptionsFile=a b#é/out.jar.jvmargs'" java -jar 'a b#é/out.jar' >actual 2>errors
@@ -301,6 +301,10 @@ test_c2_is_switched_off_when_the_plans_leave_it_little() {
     done
     plan_levels '' c2 c2
     assert_equal 'cold 4 hot 1 odd 4 plugged 4' "$(compilations "$JAVA_HOME")" 'the compilations when the cold methods keep C2'
+    printf '%s\n' c2 c2 '' >wanted
+    inline-learn apply in.jar -o out.jar --plan-server pipes --profile profile.csv --runtime-dir /srv --json >kept.json
+    assert_json kept.json '.c2_off == false'
+    assert_contains out.jar.jvmargs '=/srv/out.jar.directives'
 }
 
 test_a_model_for_other_passes_or_features_is_refused() {

@@ -33,15 +33,16 @@ static Features features_of(int method)
     return features;
 }
 
-/* What keeping C2 away does. It always saves the compilation, unless it does nothing. */
-typedef enum Truth {
-    NO_EFFECT,
-    BY_FEATURE, /* It triples the time of a method that does not allocate. */
-    FAINT,      /* The compilation is too short for one method's records to show. */
-    FASTER      /* It also halves the time, as it can in a short run. */
+/* What one of the JIT's bits does. No other does anything. */
+typedef struct Truth {
+    Switch bit;
+    double saved;      /* Seconds of compile time. A method runs for about 0.01. */
+    double factors[2]; /* On the running time, by whether the method allocates. */
 } Truth;
 
-/* No other bit does anything. The random search's runs are faster as a whole. */
+static const Truth by_feature = {SWITCH_C2, 0.1, {3, 1}};
+
+/* The random search's runs are faster as a whole. */
 static void make_runs(Truth truth)
 {
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
@@ -56,15 +57,13 @@ static void make_runs(Truth truth)
         const Modifier *drawn = r == 0 ? NULL : queue_next(queue);
         PlanRun run = {.seconds = 1};
         for (uint32_t i = 0; i < METHODS; i++) {
-            PlanRecord record = {.method = i,
-                                 .drawn = drawn == NULL ? 0 : drawn[i],
-                                 .compile_seconds = truth == FAINT ? 0.008 : 0.1};
+            PlanRecord record = {
+                .method = i, .drawn = drawn == NULL ? 0 : drawn[i], .compile_seconds = truth.saved};
             record.applied = modifier_simplify(record.drawn & buffer.methods.items[i].relevant);
             record.seconds = (r % 2 ? 0.006 : 0.01) * exp(gsl_ran_gaussian(random, 0.3));
-            if (truth != NO_EFFECT && (record.applied & modifier_switch(SWITCH_C2))) {
+            if (record.applied & modifier_switch(truth.bit)) {
                 record.compile_seconds = 0;
-                record.seconds *= truth == BY_FEATURE && i % 2 == 0 ? 3 : 1;
-                record.seconds /= truth == FASTER ? 2 : 1;
+                record.seconds *= truth.factors[i % 2];
             }
             VEC_PUSH(&buffer.arena, run.records, record);
         }
@@ -117,7 +116,7 @@ Test(planner, the_cost_is_the_papers)
 
 Test(planner, learns_the_truth_and_not_from_shuffled_labels)
 {
-    make_runs(BY_FEATURE);
+    make_runs(by_feature);
     Ranking ranking = rank(GOAL_STARTUP, (Selection){SELECT_NEAR_BEST, 0});
     const DataSet *warm = &ranking.levels[LEVEL_WARM];
     cr_expect(warm->merged.instances == (size_t)METHODS * RUNS && warm->merged.vectors == METHODS &&
@@ -125,13 +124,11 @@ Test(planner, learns_the_truth_and_not_from_shuffled_labels)
     cr_expect_eq(count_right(&ranking), METHODS);
     rank_shuffle(&ranking, 1);
     cr_expect_lt(count_right(&ranking), METHODS * 3 / 4);
-    ranking = rank(GOAL_THROUGHPUT, (Selection){SELECT_NEAR_BEST, 0});
-    cr_expect_leq(count_labelled(&ranking), METHODS / 10);
 }
 
 Test(planner, noise_gets_the_null_modifier)
 {
-    make_runs(NO_EFFECT);
+    make_runs((Truth){SWITCH_C2, 0, {1, 1}});
     Ranking ranking = rank(GOAL_STARTUP, (Selection){SELECT_PERCENT, 100});
     cr_expect_leq(count_labelled(&ranking), METHODS / 20);
     Planner planner = planner_train(&buffer.arena, &ranking, 10);
@@ -151,19 +148,61 @@ static int count_with(const Ranking *ranking, Modifier bits)
 
 Test(planner, methods_share_what_only_their_level_shows)
 {
-    make_runs(FAINT);
+    make_runs((Truth){SWITCH_C2, 0.008, {1, 1}});
     Ranking ranking = rank(GOAL_STARTUP, (Selection){SELECT_TOP, 1});
     cr_expect_geq(count_with(&ranking, modifier_switch(SWITCH_C2)), METHODS * 9 / 10);
     cr_expect_leq(count_with(&ranking, ~modifier_switch(SWITCH_C2)), METHODS / 10);
 }
 
-Test(planner, throughput_never_gives_up_c2)
+/* The methods that get the truth's bit. */
+static int count_taking(Truth truth, Goal goal)
 {
-    make_runs(FASTER);
-    Ranking ranking = rank(GOAL_THROUGHPUT, (Selection){SELECT_TOP, 1});
-    cr_expect_eq(ranking.levels[LEVEL_WARM].instances.count, METHODS);
-    cr_expect_eq(
-        count_with(&ranking, modifier_switch(SWITCH_C2) | modifier_switch(SWITCH_C2_INLINING)), 0);
+    arena_destroy(&buffer.arena);
+    buffer = (ReplayBuffer){0};
+    make_runs(truth);
+    Ranking ranking = rank(goal, (Selection){SELECT_TOP, 1});
+    cr_assert_eq(ranking.levels[LEVEL_WARM].instances.count, METHODS);
+    return count_with(&ranking, modifier_switch(truth.bit));
+}
+
+Test(planner, throughput_takes_less_than_start_up)
+{
+    const Truth truths[] = {{SWITCH_C2, 0, {0.5, 0.5}},
+                            {SWITCH_C2_INLINING, 0, {0.5, 0.5}},
+                            {SWITCH_LATE, 0.1, {1, 1}},
+                            {SWITCH_EARLY, 0, {0.93, 0.93}}};
+    for (size_t i = 0; i < COUNT_OF(truths); i++) {
+        cr_expect_geq(count_taking(truths[i], GOAL_STARTUP), METHODS * 9 / 10, "truth %zu", i);
+        cr_expect_leq(count_taking(truths[i], GOAL_THROUGHPUT), METHODS / 10, "truth %zu", i);
+    }
+    cr_expect_geq(count_taking((Truth){SWITCH_EARLY, 0, {0.5, 0.5}}, GOAL_THROUGHPUT),
+                  METHODS * 9 / 10);
+}
+
+Test(planner, what_probes_find_is_added_to_the_usual_bits)
+{
+    Modifier inlining = modifier_switch(SWITCH_INLINING);
+    make_runs((Truth){SWITCH_C2, 0.1, {1, 1}});
+    for (int r = 0; r < 60; r++) {
+        PlanRun run = {.is_probed = true};
+        VEC_PUSH(&buffer.arena, run.records,
+                 (PlanRecord){.applied = r % 2 ? inlining : 0, .seconds = r % 2 ? 0.6 : 1});
+        VEC_PUSH(&buffer.arena, buffer.runs, run);
+    }
+    Ranking ranking = rank(GOAL_STARTUP, (Selection){SELECT_TOP, 1});
+    const DataSet *warm = &ranking.levels[LEVEL_WARM];
+    cr_expect_eq(warm->coding.labels.items[warm->instances.items[0].label - 1],
+                 inlining | modifier_switch(SWITCH_C2));
+}
+
+Test(planner, one_slow_run_makes_no_usual_bits)
+{
+    make_runs((Truth){SWITCH_C2, 0, {1, 1}});
+    buffer.runs.count = 3;
+    for (uint32_t i = 0; i < METHODS; i++)
+        buffer.runs.items[0].records.items[i].seconds *= 3;
+    Ranking ranking = rank(GOAL_STARTUP, (Selection){SELECT_TOP, 1});
+    cr_expect_eq(count_labelled(&ranking), 0);
 }
 
 /* Three bits save 20%, 21% and 3.5% of one method, with no noise. */
@@ -199,7 +238,7 @@ Test(planner, selections)
 
 Test(planner, a_saved_model_predicts_the_same_and_any_cut_is_refused)
 {
-    make_runs(BY_FEATURE);
+    make_runs(by_feature);
     Ranking ranking = rank(GOAL_STARTUP, (Selection){SELECT_NEAR_BEST, 0});
     Planner trained = planner_train(&buffer.arena, &ranking, 10);
     Planner loaded;
@@ -225,7 +264,7 @@ Test(planner, a_saved_model_predicts_the_same_and_any_cut_is_refused)
 
 Test(planner, runs_come_back_from_the_store)
 {
-    make_runs(BY_FEATURE);
+    make_runs(by_feature);
     buffer.runs.count = 2;
     buffer.methods.items[3].features.values[FEATURE_TYPE_INT] = 65535;
     StoreFacts facts = {0};
