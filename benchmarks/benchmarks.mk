@@ -75,7 +75,8 @@ bench: ## time the original, ProGuard, Soot and both of our modes on three targe
 TARGETS := interpreter c1 tiered no-inline
 STUDIES := $(addprefix results-crossval-,$(TARGETS))
 BUILT_INS := $(addprefix results-built-in-,$(TARGETS))
-.PHONY: results study-programs $(STUDIES) $(BUILT_INS) results-versus-paper results-paper results-plans
+.PHONY: results study-programs $(STUDIES) $(BUILT_INS) results-versus-paper results-paper results-plans \
+	results-built-in-plans
 
 $(STUDIES): results-crossval-%: study-programs
 	@BUILD=$(BUILD) benchmarks/crossval.sh $*
@@ -86,7 +87,8 @@ $(BUILT_INS): results-built-in-%: study-programs
 results-versus-paper: ## time the default learner at 100 trials beside --paper at 500
 results-paper: ## repeat the inlining paper's study on the stand-ins
 results-plans: ## study method plans, and train the built-in plan model
-results-versus-paper results-paper results-plans: results-%: study-programs
+results-built-in-plans: ## time the built-in plan model on programs that it has not seen
+results-versus-paper results-paper results-plans results-built-in-plans: results-%: study-programs
 	@BUILD=$(BUILD) benchmarks/$*.sh
 
 results: ## regenerate the studies' tables and figures, and the built-in weights (hours)
