@@ -41,5 +41,7 @@ for target in "${TARGETS[@]}"; do
     part built-in "$target"
 done
 part plans
+begin_stage after-plans
+part built-in-plans
 rm -r "$pinned"
 exit "$status"
