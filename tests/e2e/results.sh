@@ -8,9 +8,10 @@ prepare() {
     cp "$ROOT/benchmarks/results.sh" benchmarks
     echo old >weights
     printf '%s\n' '#!/bin/bash' 'cp weights build/inline-learn' >builder
-    for part in versus-paper paper crossval built-in plans; do
+    for part in versus-paper paper crossval built-in plans built-in-plans; do
         printf '%s\n' '#!/bin/bash' "echo $part"' $1 $(cat "$BINARY") >>log' \
             "[[ $part != crossval ]] || echo new >weights" \
+            "[[ $part != plans ]] || echo newest >weights" \
             '[[ ${FAILING-} != "'"$part"' $1" ]] || exit "$STATUS"' >"benchmarks/$part.sh"
     done
     chmod +x builder benchmarks/*
@@ -30,6 +31,7 @@ test_an_interrupted_run_goes_on_with_its_binary() {
     assert_status 0
     assert_equal 'versus-paper paper crossval' "$(awk '$NF == "old" { print $1 }' log | uniq | xargs)"
     assert_equal 'built-in plans' "$(awk '$NF == "new" { print $1 }' log | uniq | xargs)"
+    assert_equal 'built-in-plans newest' "$(tail -n 1 log)"
     results
     assert_equal 0 "$(grep -c old log || true)" 'parts of the next run with the old binary'
 }
@@ -38,5 +40,5 @@ test_a_missed_goal_holds_up_nothing() {
     prepare
     results FAILING='crossval c1' STATUS=3
     assert_status 3
-    assert_equal 'plans new' "$(tail -n 1 log)"
+    assert_equal 'built-in-plans newest' "$(tail -n 1 log)"
 }
