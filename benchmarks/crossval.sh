@@ -11,11 +11,6 @@ source benchmarks/rounds.lib.sh
 # shellcheck source=benchmarks/study.lib.sh
 source benchmarks/study.lib.sh
 
-# judge_means WHAT JQ_FILTER COMPARISON: the filter sees each strategy's estimate.
-judge_means() {
-    verdict "$1" "$(jq ".geometric_mean | $2" "$study/crossval.json")" "$3"
-}
-
 use_target "${1-}"
 copy_tool
 read -ra programs <<<"$REAL_PROGRAMS $(further fitted)"

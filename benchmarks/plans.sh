@@ -7,11 +7,6 @@ source "$(dirname "$0")/measure.lib.sh"
 # shellcheck source=benchmarks/study.lib.sh
 source benchmarks/study.lib.sh
 
-# judge_means WHAT JQ_FILTER COMPARISON
-judge_means() {
-    verdict "$1" "$(jq -e ".geometric_mean | $2" "$study/crossval.json")" "$3"
-}
-
 copy_tool
 read -ra programs <<<"$REAL_PROGRAMS"
 begin_study plans "$(for program in "${programs[@]}"; do

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Running `crossval` on benchmarks, and keeping what it writes. Needs measure.lib.sh.
+# Running a study on benchmarks, and keeping and judging what it writes. Needs measure.lib.sh.
 
 # study NAME SUITE_ROWS OPTION...: each row is `program,argument to train with,argument to measure
 # with`. Leaves the work in $study, and NAME.csv and NAME.html among the tables.
@@ -35,6 +35,11 @@ keep_study() {
         cat "$study/$2"
     } >"$reference/$1.csv"
     cp "$study/report.html" "$reference/$1.html"
+}
+
+# judge_means WHAT JQ_FILTER COMPARISON: the filter sees each strategy's estimate.
+judge_means() {
+    verdict "$1" "$(jq ".geometric_mean | $2" "$study/crossval.json")" "$3"
 }
 
 # show_study: a line for each program of the last study, and one for the geometric mean.
