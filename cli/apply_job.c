@@ -124,6 +124,23 @@ static bool may_cover_moved(Relocations relocations, const char *glob)
     return false;
 }
 
+/* The user has typed none of these paths, so an error must say where they come from. */
+static bool adopt_class_path(Invocation *call, const char *class_path, Error *err)
+{
+    Words paths = words_split(&call->arena, class_path, ":");
+    for (uint32_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i];
+        int length = (int)strlen(path) - (strcmp(basename(path), "*") == 0);
+        if (access(arena_printf(&call->arena, "%.*s", length, path), F_OK) != 0)
+            return error_set(err,
+                             "the training's --cp has %s, which is not here; give your own --cp, "
+                             "or `--cp :` for none",
+                             path);
+    }
+    call->shared.class_path = class_path;
+    return true;
+}
+
 static bool adopt_setup(Invocation *call, ApplyJob *job, Error *err)
 {
     ApplySettings *settings = call->settings;
@@ -137,8 +154,8 @@ static bool adopt_setup(Invocation *call, ApplyJob *job, Error *err)
     if (!command_given(call, "max-growth"))
         settings->max_growth = setup->max_growth;
     shared->whole_program |= setup->whole_program;
-    if (shared->class_path == NULL)
-        shared->class_path = setup->class_path;
+    if (shared->class_path == NULL && !adopt_class_path(call, setup->class_path, err))
+        return false;
     for (uint32_t i = 0; i < setup->excludes.count; i++) {
         const char *glob = setup->excludes.items[i];
         const char *moved = relocation_move_glob(&call->arena, job->relocations, glob);

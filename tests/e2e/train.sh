@@ -71,6 +71,9 @@ test_duets_train_a_library_through_its_driver() {
     assert_json stdout '.worker_idle_share < 1'
     (cd META-INF && inline-learn apply ../library.jar --from ../out -o ../again.jar)
     assert_same_file out/optimized.jar again.jar
+    rm driver.jar
+    assert_fails 1 "the training's --cp has $PWD/driver.jar" inline-learn apply library.jar --from out -o gone.jar
+    inline-learn apply library.jar --from out --cp : -o gone.jar
 }
 
 test_resumes_after_ctrl_c() {
