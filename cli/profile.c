@@ -50,9 +50,12 @@ static void report(const Invocation *call, const Profile *profile, const char *o
     if (call->shared.json)
         print_json(profile, &summary);
     else if (!call->shared.quiet)
-        printf("%zu of %zu call sites ran, making %" PRIu64 " calls in a run of %s. Wrote %s.\n",
+        printf("%zu of %zu call sites ran, making %" PRIu64
+               " calls, for which the original needs %s. Wrote %s.\n",
                summary.sites_run, profile->table->count, summary.calls,
-               progress_duration(profile->seconds).text, output);
+               profile->seconds < 0.01 ? "less than 0.01 s"
+                                       : progress_duration(profile->seconds).text,
+               output);
 }
 
 static Profile *collect(const HarnessOptions *harness_options, const SiteTable *table,

@@ -1,5 +1,6 @@
 #include "learner/plan/pipes_private.h"
 #include "runner/clock.h"
+#include "support/shell.h"
 #include "support/words.h"
 
 #include <errno.h>
@@ -21,9 +22,15 @@ typedef struct Client {
 /* Clients take turns by a lock on the folder. */
 static bool wait_for_turn(const Client *client, int folder, Error *err)
 {
-    if (folder < 0)
-        return error_set(err, "%s; start `inline-learn plan serve MODEL --pipes %s`",
-                         strerror(errno), client->folder);
+    if (folder < 0) {
+        const char *cause = strerror(errno);
+        Buffer command = {0};
+        buffer_printf(&command, "inline-learn plan serve MODEL --pipes");
+        shell_append(&command, client->folder);
+        error_set(err, "%s; start `%s`", cause, buffer_text(&command));
+        buffer_free(&command);
+        return false;
+    }
     for (double deadline = clock_monotonic_seconds() + client->timeout;
          flock(folder, LOCK_EX | LOCK_NB) != 0; usleep(RETRY_MICROSECONDS)) {
         if (errno != EWOULDBLOCK)

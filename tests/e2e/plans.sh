@@ -177,6 +177,7 @@ test_a_server_gives_the_same_files_as_the_model() {
 test_a_dead_silent_or_wrong_server_is_an_error() {
     local apply=(inline-learn apply "$CALLS" -o out.jar --plan-server pipes --plan-timeout 1s)
     assert_fails 1 'start `inline-learn plan serve' "${apply[@]}"
+    assert_fails 1 "MODEL --pipes 'a b'" inline-learn apply "$CALLS" -o out.jar --plan-server 'a b'
     mkdir pipes
     mkfifo pipes/{requests,responses}
     assert_fails 1 'none has been listening' "${apply[@]}"
