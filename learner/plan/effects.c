@@ -2,6 +2,7 @@
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_multifit.h>
+#include <gsl/gsl_rstat.h>
 #include <math.h>
 
 /* The chance that a bit with no effect is taken to have one. */
@@ -111,9 +112,7 @@ static double mean_cost(const Series *series, Modifier mask, Modifier bits, int 
  * if that could be chance. */
 static double level_gain(SeriesList all, Level level, Modifier before, Modifier after)
 {
-    double count = 0;
-    double mean = 0;
-    double squares = 0;
+    gsl_rstat_workspace *gains = gsl_rstat_alloc();
     for (uint32_t i = 0; i < all.count; i++) {
         const Series *series = all.items[i];
         if (series->method->level != level)
@@ -121,16 +120,16 @@ static double level_gain(SeriesList all, Level level, Modifier before, Modifier 
         double gain = (mean_cost(series, modifier_jit_bits(), before, LEAST_USUAL_RECORDS) -
                        mean_cost(series, modifier_jit_bits(), after, LEAST_USUAL_RECORDS)) /
                       mean_cost(series, 0, 0, 1);
-        if (!isfinite(gain))
-            continue;
-        double distance = gain - mean;
-        mean += distance / ++count;
-        squares += distance * (gain - mean);
+        if (isfinite(gain))
+            gsl_rstat_add(gain, gains);
     }
+    double count = (double)gsl_rstat_n(gains);
+    double mean = gsl_rstat_mean(gains);
+    double error = gsl_rstat_sd_mean(gains);
+    gsl_rstat_free(gains);
     if (count < 2)
         return 0;
-    double noise =
-        gsl_cdf_tdist_Qinv(false_alarms / 2, count - 1) * sqrt(squares / (count - 1) / count);
+    double noise = gsl_cdf_tdist_Qinv(false_alarms / 2, count - 1) * error;
     return mean > fmax(noise, least_usual_gain) ? mean : 0;
 }
 
