@@ -92,12 +92,18 @@ static int count_right(const Ranking *ranking)
     return right;
 }
 
+static int count_with(const Ranking *ranking, Modifier bits)
+{
+    const DataSet *warm = &ranking->levels[LEVEL_WARM];
+    int count = 0;
+    for (uint32_t i = 0; i < warm->instances.count; i++)
+        count += (warm->coding.labels.items[warm->instances.items[i].label - 1] & bits) != 0;
+    return count;
+}
+
 static int count_labelled(const Ranking *ranking)
 {
-    int count = 0;
-    for (uint32_t i = 0; i < ranking->levels[LEVEL_WARM].instances.count; i++)
-        count += ranking->levels[LEVEL_WARM].instances.items[i].label > 1;
-    return count;
+    return count_with(ranking, ~(Modifier)0);
 }
 
 Test(planner, the_cost_is_the_papers)
@@ -124,6 +130,8 @@ Test(planner, learns_the_truth_and_not_from_shuffled_labels)
     cr_expect_eq(count_right(&ranking), METHODS);
     rank_shuffle(&ranking, 1);
     cr_expect_lt(count_right(&ranking), METHODS * 3 / 4);
+    ranking = rank(GOAL_THROUGHPUT, (Selection){SELECT_NEAR_BEST, 0});
+    cr_expect_leq(count_labelled(&ranking), METHODS / 10);
 }
 
 Test(planner, noise_gets_the_null_modifier)
@@ -135,15 +143,6 @@ Test(planner, noise_gets_the_null_modifier)
     Features features = features_of(1);
     for (Level level = 0; level < LEVEL_COUNT; level++)
         cr_expect_eq(planner_predict(&planner, level, &features), 0);
-}
-
-static int count_with(const Ranking *ranking, Modifier bits)
-{
-    const DataSet *warm = &ranking->levels[LEVEL_WARM];
-    int count = 0;
-    for (uint32_t i = 0; i < warm->instances.count; i++)
-        count += (warm->coding.labels.items[warm->instances.items[i].label - 1] & bits) != 0;
-    return count;
 }
 
 Test(planner, methods_share_what_only_their_level_shows)
